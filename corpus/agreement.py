@@ -1,0 +1,64 @@
+"""Check the derived labels against blind model labels, and their shares on news against ISNotes'.
+
+    python corpus/agreement.py GUM_FOLDER
+"""
+
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+
+from infostatus.evaluation.metrics import Tally
+from infostatus.labels.derive import derive
+from infostatus.labels.judgements import LETTERS, judgements_of
+from infostatus.labels.rules import NO_MENTION
+from infostatus.schemes import AGGREGATE, SCHEMES, SYNTACTIC
+from infostatus.treebank.parse import parse
+from infostatus.treebank.trees import Treebank
+
+BLIND_LETTERS = LETTERS | {"S": SYNTACTIC, "A": AGGREGATE}
+LABELS = SCHEMES["isnotes"].labels
+ISNOTES_COUNTS = dict(zip(LABELS, (3237, 1592, 924, 663, 253, 211, 65, 4035), strict=True))
+
+
+def read(file: Path) -> Treebank:
+    return next(parse(file.read_text("utf-8").split("\n")))
+
+
+def label_pairs(gum: Path, split: str, with_judgements: bool) -> list[tuple[str, str]]:
+    """The blind and the derived label of each phrase of a split's sample."""
+    pairs = []
+    for line in Path(__file__).with_name("blind.tsv").read_text("utf-8").splitlines():
+        part, name, answers = line.split("\t")
+        if part == split:
+            tree = read(next(gum.rglob(f"{name}.conllu")))
+            mentions = derive(tree, judgements_of(tree) if with_judgements else {})
+            derived = {mention.span: mention.status for mention in mentions}
+            pairs += [
+                (BLIND_LETTERS[letter], derived.get(tree.span(int(a), int(b))) or NO_MENTION)
+                for a, b, letter in re.findall(r"(\d+)-(\d+)([A-Z])", answers)
+            ]
+    return pairs
+
+
+def main(gum: Path) -> None:
+    for split in ("dev", "test"):
+        for with_judgements in (False, True):
+            pairs = label_pairs(gum, split, with_judgements)
+            agreed = Counter(blind for blind, derived in pairs if blind == derived)
+            blind, derived = (Counter(column) for column in zip(*pairs, strict=True))
+            source = "rules and judgements" if with_judgements else "rules alone"
+            print(f"\n{split}, {source}: {agreed.total() / len(pairs):.1%} of {len(pairs)}")
+            for label in (*LABELS, NO_MENTION):
+                tally = Tally(agreed[label], blind[label], derived[label])
+                print(f"  {label:24} {tally.gold:5} blind labels, F {tally.f:5.1f}")
+    trees = map(read, sorted(gum.rglob("GUM_news_*.conllu")))
+    news = Counter(m.status for tree in trees for m in derive(tree, judgements_of(tree)))
+    print(f"\nshares of {news.total()} mentions of news, and ISNotes'")
+    for label, count in ISNOTES_COUNTS.items():
+        theirs = count / sum(ISNOTES_COUNTS.values())
+        print(f"  {label:24} {news[label] / news.total():6.1%} {theirs:6.1%}")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

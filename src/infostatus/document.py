@@ -1,0 +1,93 @@
+"""The result types. Offsets are code points into `Document.text`, end exclusive."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+Span = tuple[int, int]
+
+
+def reading_order(span: Span) -> tuple[int, int]:
+    """The sort key of mentions: by start, longer first."""
+    return span[0], -span[1]
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    start: int
+    end: int
+    speaker: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A phrase that explains a mention's status. It need not be a mention: it can be a clause."""
+
+    type: str
+    start: int
+    end: int
+    subtypes: tuple[str, ...] = ()
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A phrase that refers to an entity. What its source does not say is None."""
+
+    start: int
+    end: int
+    text: str
+    head: Span | None = None
+    form: str | None = None
+    status: str | None = None
+    confidence: float | None = None
+    entity: int | None = None
+    links: tuple[Link, ...] = ()
+    _neighbours: "Mapping[Span, Mention] | None" = field(default=None, repr=False, compare=False)
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    @property
+    def antecedent(self) -> "Mention | None":
+        """The mention that the first link points at, if it points at one."""
+        if not self.links or self._neighbours is None:
+            return None
+        return self._neighbours.get(self.links[0].span)
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Document:
+    """A text with as much of its annotation as is known. Mentions are put in reading order."""
+
+    text: str
+    id: str = ""
+    scheme: str | None = None
+    model: str | None = None
+    meta: Mapping[str, Any] = field(default_factory=dict)
+    words: tuple[Span, ...] = ()
+    sentences: tuple[Sentence, ...] = ()
+    mentions: tuple[Mention, ...] = ()
+    conllu: str | None = None
+    """The CoNLL-U that the document was read from, which holds its trees and comments."""
+
+    def __post_init__(self) -> None:
+        # The mentions are copied, since another document may hold the same ones.
+        by_span: dict[Span, Mention] = {}
+        own = tuple(
+            Mention(
+                m.start, m.end, m.text, m.head, m.form, m.status, m.confidence, m.entity, m.links,
+                by_span,
+            )
+            for m in sorted(self.mentions, key=lambda m: reading_order(m.span))
+        )  # fmt: skip
+        by_span.update((mention.span, mention) for mention in own)
+        object.__setattr__(self, "mentions", own)
+
+    def __repr__(self) -> str:
+        opening = self.text if len(self.text) <= 40 else self.text[:39] + "…"
+        return f"<Document {self.id!r}: {opening!r}, {len(self.mentions)} mentions>"

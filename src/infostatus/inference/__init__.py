@@ -1,0 +1,1 @@
+"""From words to labelled mentions, one window at a time, without PyTorch."""

@@ -1,0 +1,80 @@
+"""What the model is told about each distinct word."""
+
+from functools import lru_cache
+from typing import NamedTuple
+from zlib import crc32
+
+from tokenizers import Tokenizer
+
+from infostatus.text.clean import spelling
+
+SHAPES = 8
+# The start of a URL or a chemical name says enough, and the rest would crowd the window.
+_MAX_PIECES = 6
+_MAX_LETTERS = 48
+_STEM_LETTERS = 6
+_FUNCTION_WORDS = frozenset(
+    """a an the this that these those some any no each every all of in on at to for from by with
+    as and or but not is are was were be been has have had do does did will would can could who
+    which what i me my we us our you your he him his she her it its they them their 's n't there
+    mr. mrs. ms. dr.""".split()  # noqa: SIM905
+)
+
+
+class Entry(NamedTuple):
+    lower: str
+    pieces: tuple[int, ...]
+    shape: int
+    stem: int
+    """A hash shared by *murder*, *murders* and *murdered*; never 0."""
+    is_content: bool
+    is_capital: bool
+
+
+class Lexicon:
+    """Word pieces and features by word, remembered for the most frequent words."""
+
+    def __init__(self, tokenizer_json: str) -> None:
+        self.json = tokenizer_json
+        self._tokenizer = Tokenizer.from_str(tokenizer_json)
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._tokenizer.encode_special_tokens = True  # A literal [SEP] or <s> is just text.
+        self.opening, self.closing = self._tokenizer.encode("").ids
+        masks = map(self._tokenizer.token_to_id, ("[MASK]", "<mask>"))
+        self.hidden = next(filter(None, masks), self.closing)
+        """The piece that stands for one that training hides."""
+        self.entry = lru_cache(maxsize=50_000)(self._entry)
+
+    def _entry(self, word: str) -> Entry | None:
+        """None for what the model should not see."""
+        form = spelling(word)[:_MAX_LETTERS]
+        # Byte-level tokenizers tell a word's start by its space, and clitics have none.
+        spaced = form if form[:1] == "'" and form[1:].isalpha() else f" {form}"
+        pieces = self._tokenizer.encode(spaced, add_special_tokens=False).ids[:_MAX_PIECES]
+        if not form or not pieces:
+            return None
+        lower = form.lower()
+        is_content = form[0].isalnum() and (lower not in _FUNCTION_WORDS or form == "US")
+        return Entry(lower, tuple(pieces), _shape(form), stem(lower), is_content, form[0].isupper())
+
+
+def stem(lower: str) -> int:
+    word = lower.replace(".", "") or lower
+    if len(word) > 3:
+        word = word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")
+    return crc32(word[:_STEM_LETTERS].encode()) + 1
+
+
+def _shape(form: str) -> int:
+    tests = (
+        form.isalpha() and form.islower(),
+        len(form) == 1 and form.isupper(),
+        form.isalpha() and form.istitle(),
+        form.isupper(),
+        form.isdigit(),
+        any(character.isdigit() for character in form),
+        any(character.isupper() for character in form),
+        True,
+    )
+    return tests.index(True)

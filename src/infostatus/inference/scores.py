@@ -1,0 +1,117 @@
+"""Run the network's heads over a window, whichever library computes them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from infostatus.document import reading_order
+from infostatus.inference.arrays import Bools, Floats, Ints
+from infostatus.inference.memory import Memory, Pool
+from infostatus.inference.windows import Window
+
+# A span goes on to the later heads if either scheme gives it about one chance in five.
+_LOWEST_LOGIT = -1.4
+
+
+class Network(Protocol):
+    """The four graphs of a model: `training.network` defines their inputs and outputs."""
+
+    batch_size: int
+    """How many windows the encoder should read at once."""
+
+    def run(self, graph: str, **inputs: Ints | Floats) -> Sequence[Floats]: ...
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """The spans of a window that may be mentions. They need no other window."""
+
+    window: Window
+    spans: Ints
+    """[mentions, 2]: the first and last word, in reading order."""
+    span_logits: Floats
+    """[schemes, mentions]"""
+    vectors: Floats
+    """[mentions, width]"""
+    heads: Ints
+    forms: Ints
+
+
+@dataclass(frozen=True)
+class Scores:
+    """What the rest of the document adds."""
+
+    pool: Pool
+    statuses: Floats
+    """[mentions, schemes, labels]; label 0 is "no mention"."""
+    links: Floats
+    """[schemes, 2, mentions, pool]: coreference and anchors, against 0 for no link."""
+    nested: Floats
+    """[mentions, mentions]: whether the second explains the first, which holds it."""
+    subtypes: Floats
+    """[mentions, subtypes + 1]; the last is a split antecedent."""
+
+
+def batch(windows: Sequence[Window], multiple: int = 1) -> dict[str, Ints]:
+    """The encoder's inputs, padded to the longest window and on to a multiple of some length."""
+    shape = len(windows), -(-max(len(window.pieces) for window in windows) // multiple) * multiple
+    pieces, mask = np.zeros(shape, np.int64), np.zeros(shape, np.int64)
+    features = np.zeros((*shape, 3), np.int64)
+    for row, window in enumerate(windows):
+        length = len(window.pieces)
+        pieces[row, :length], features[row, :length] = window.pieces, window.features
+        mask[row, :length] = 1
+    return {"pieces": pieces, "features": features, "mask": mask}
+
+
+def possible_spans(window: Window) -> Bools:
+    """[words, words]: whether a first and a last word are in order and in one sentence."""
+    return np.triu(window.sentences[:, None] == window.sentences[None, :])
+
+
+def propose(window: Window, logits: Floats, given: Iterable[tuple[int, int]]) -> Ints:
+    """The likely spans, at most one a word, and the given ones."""
+    best = logits.max(0)
+    firsts, lasts = np.nonzero((best > _LOWEST_LOGIT) & possible_spans(window))
+    top = np.argsort(-best[firsts, lasts], kind="stable")[: len(best) + 1]
+    spans = {*zip(firsts[top].tolist(), lasts[top].tolist(), strict=True), *given}
+    return np.array(sorted(spans, key=reading_order), np.int64).reshape(-1, 2)
+
+
+def find_candidates(
+    network: Network, windows: Sequence[Window], given: Sequence[Iterable[tuple[int, int]]]
+) -> list[Candidates | None]:
+    """The candidates of each window, or None where it has none."""
+    (hidden,) = network.run("encoder", **batch(windows))
+    found: list[Candidates | None] = []
+    for window, states, wanted in zip(windows, hidden, given, strict=True):
+        words, logits = network.run("spans", hidden=states, edges=window.edges)
+        spans = propose(window, logits, wanted)
+        if not len(spans):
+            found.append(None)
+            continue
+        vectors, heads, forms = network.run("mentions", words=words, spans=spans)
+        span_logits = logits[:, spans[:, 0], spans[:, 1]]
+        found.append(
+            Candidates(window, spans, span_logits, vectors, heads.argmax(1), forms.argmax(1))
+        )
+    return found
+
+
+def score(network: Network, memory: Memory, found: Candidates) -> Scores:
+    pool = memory.add(found.window, found.spans, found.heads, found.vectors)
+    everything = np.concatenate([pool.earlier, found.vectors])
+    statuses, links, nested, subtypes = network.run(
+        "status", vectors=found.vectors, pool=everything, pairs=pool.features, **nesting(pool)
+    )
+    return Scores(pool, statuses[-1], links, nested, subtypes)
+
+
+def nesting(pool: Pool) -> dict[str, Floats]:
+    """[outer, inner, 4]: whether one holds the other, directly, from its start, by its head."""
+    holds, same_start, same_head = pool.features[1:4, :, len(pool.earlier) :].transpose(0, 2, 1)
+    depth = holds.sum(0)
+    direct = depth[None, :] == depth[:, None] + 1
+    return {"holds": np.stack([holds, holds * direct, same_start, same_head], axis=2)}

@@ -1,0 +1,39 @@
+"""Model-labelled verdicts on the GUM phrases that rules cannot settle, stored stand-off.
+
+Each line of `judgements.tsv` is a document, a digest of its words, and its verdicts between
+spaces. `12-14B3-4` says that words 12 to 14, counted from 0, bridge to words 3 to 4.
+"""
+
+import re
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+
+from infostatus.labels.rules import NO_MENTION, Verdict
+from infostatus.schemes import BRIDGING, COMPARATIVE, FUNCTION, NEW, OLD, WORLD_KNOWLEDGE
+from infostatus.treebank.trees import Treebank
+
+LETTERS = {
+    "X": NO_MENTION, "O": OLD, "C": COMPARATIVE, "F": FUNCTION, "B": BRIDGING,
+    "K": WORLD_KNOWLEDGE, "N": NEW,
+}  # fmt: skip
+_VERDICT = re.compile(r"(\d+)-(\d+)([A-Z])(?:(\d+)-(\d+))?")
+
+
+def digest(tree: Treebank) -> str:
+    """Names the words, so that verdicts never land on a release that numbers them otherwise."""
+    return sha256("\n".join(word.form for word in tree.words).encode()).hexdigest()[:12]
+
+
+def judgements_of(tree: Treebank) -> dict[tuple[int, int], Verdict]:
+    """By first and last word; empty for a document that was not judged."""
+    return {
+        (int(first), int(last)): Verdict(LETTERS[letter], (int(start), int(end)) if start else None)
+        for first, last, letter, start, end in _VERDICT.findall(_table().get(digest(tree), ""))
+    }
+
+
+@cache
+def _table() -> dict[str, str]:
+    lines = files(__package__).joinpath("judgements.tsv").read_text("utf-8").splitlines()
+    return {key: verdicts for _, key, verdicts in (line.split("\t") for line in lines)}

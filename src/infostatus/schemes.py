@@ -1,0 +1,81 @@
+"""The label schemes, and the other closed vocabularies of an annotation."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from infostatus.errors import InputError
+
+OLD = "old"
+SYNTACTIC = "mediated/syntactic"
+WORLD_KNOWLEDGE = "mediated/worldKnowledge"
+BRIDGING = "mediated/bridging"
+COMPARATIVE = "mediated/comparative"
+AGGREGATE = "mediated/aggregate"
+FUNCTION = "mediated/function"
+NEW = "new"
+
+FORMS = (
+    "pronoun", "name", "definite", "demonstrative", "possessive", "indefinite", "bare", "other",
+)  # fmt: skip
+LINK_TYPES = ("coreference", "split", "bridging", "comparative", "nested")
+SUBTYPES = (
+    "entity-associative", "entity-meronomy", "entity-property", "entity-resultative",
+    "comparison-relative", "comparison-sense", "comparison-time",
+    "set-member", "set-subset", "set-span-interval", "other",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """A set of labels, with what each says about a mention's links."""
+
+    name: str
+    labels: tuple[str, ...]
+    given: tuple[str, ...]
+    """The labels of a mention with an earlier coreferent: a near one first, a far one last."""
+    anchored: Mapping[str, str]
+    """The labels that an earlier, different entity explains, with the type of that link."""
+    nesting: tuple[str, ...] = ()
+    """The labels that an old or mediated mention inside this one explains."""
+
+    def coarse(self, label: str) -> str:
+        """`old`, `mediated` or `new`."""
+        return OLD if label in self.given else NEW if label == NEW else "mediated"
+
+
+SCHEMES = {
+    scheme.name: scheme
+    for scheme in (
+        Scheme(
+            "isnotes",
+            (OLD, SYNTACTIC, WORLD_KNOWLEDGE, BRIDGING, COMPARATIVE, AGGREGATE, FUNCTION, NEW),
+            given=(OLD,),
+            anchored={BRIDGING: "bridging", COMPARATIVE: "comparative"},
+            nesting=(SYNTACTIC, AGGREGATE),
+        ),
+        Scheme(
+            "gum",
+            ("giv:act", "giv:inact", "acc:inf", "acc:com", "acc:aggr", NEW),
+            given=("giv:act", "giv:inact"),
+            anchored={"acc:inf": "bridging", "acc:aggr": "split"},
+        ),
+    )
+}
+DEFAULT_SCHEME = "isnotes"
+
+
+def scheme_named(name: str) -> Scheme:
+    if name not in SCHEMES:
+        raise InputError(f"unknown scheme {name!r}: use {' or '.join(SCHEMES)}")
+    return SCHEMES[name]
+
+
+def scheme_of(labels: Iterable[str | None]) -> str | None:
+    """The first scheme that has all these labels, or None if there is no label."""
+    used = {label for label in labels if label}
+    if not used:
+        return None
+    nearest = max(SCHEMES.values(), key=lambda scheme: len(used.intersection(scheme.labels)))
+    if strange := sorted(used.difference(nearest.labels)):
+        raise InputError(f"{strange[0]!r} is not a label of the {nearest.name} scheme")
+    return nearest.name

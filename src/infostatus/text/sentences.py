@@ -1,0 +1,68 @@
+"""Group words into sentences. Only a blank line counts as layout: wrapping changes nothing."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+import sentencex
+
+from infostatus.document import Span
+from infostatus.text.clean import clean, spelling
+
+# The splitter sees no more words at once, which keeps its time linear whatever the text.
+_STRETCH = 2000
+_ENDINGS = (".", "!", "?", '"')
+
+
+def find_sentences(text: str, words: Sequence[Span]) -> list[Span]:
+    forms = [spelling(text[start:end]) for start, end in words]
+    gaps = ["\n", *(_gap(text[left[1] : right[0]]) for left, right in pairwise(words))]
+    starts = {index for index, gap in enumerate(gaps) if gap == "\n\n"}
+    starts.update(_headline_edges(forms, gaps))
+    blocks = pairwise(sorted({0, *starts, len(words)}))
+    firsts = [first for block in blocks for first in _sentence_starts(forms, gaps, *block)]
+    return [(words[a][0], words[b - 1][1]) for a, b in pairwise([*firsts, len(words)])]
+
+
+@lru_cache(maxsize=256)
+def _gap(between: str) -> str:
+    """What lies between two words, as nothing, a space, a line break or a blank line."""
+    between = clean(between).text
+    return "\n" * min(between.count("\n"), 2) or " " * bool(between)
+
+
+def _headline_edges(forms: list[str], gaps: list[str]) -> Iterator[int]:
+    """The ends of each line in capitals that stands between sentences."""
+    lines = [index for index, gap in enumerate(gaps) if "\n" in gap]
+    for first, following in pairwise(lines):
+        stands_apart = first == 0 or gaps[first] == "\n\n" or forms[first - 1].endswith(_ENDINGS)
+        if not stands_apart or not forms[first].isupper() or not forms[following].istitle():
+            continue
+        line = "".join(forms[first:following])
+        if line.isupper() and len(line) > 5 and not line.endswith((",", "-")):
+            yield from (first, following)
+
+
+def _sentence_starts(forms: list[str], gaps: list[str], first: int, end: int) -> Iterator[int]:
+    yield first
+    while first < end:
+        stop = min(first + _STRETCH, end)
+        parts: list[str] = []
+        word_at, length, is_spaced = {}, 0, False
+        for index in range(first, stop):
+            is_spaced |= bool(gaps[index]) and bool(parts)
+            if form := forms[index]:
+                is_address = len(form) > 8 and ("/" in form or "@" in form or "www." in form)
+                parts.append(" " * is_spaced + ("Link" if is_address else form))
+                word_at[length + is_spaced] = word_at[length] = index
+                length += len(parts[-1])
+                is_spaced = False
+        boundaries = sentencex.get_sentence_boundaries("en", "".join(parts))
+        found = sorted({word_at.get(b["start_index"], first) for b in boundaries[1:]} - {first})
+        found = [index for index in found if _may_open(forms[index], gaps[index])]
+        yield from found
+        first = found[-1] if stop < end and found and found[-1] > stop - _STRETCH // 2 else stop
+
+
+def _may_open(form: str, gap: str) -> bool:
+    return bool(gap) and form not in (",", ";", ":", ")", "]", "'s")

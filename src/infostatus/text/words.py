@@ -1,0 +1,41 @@
+"""Split a text into words as GUM does: at clitics and hyphens too."""
+
+import re
+
+from infostatus.document import Span
+from infostatus.text.clean import clean
+
+_ABBREVIATIONS = (
+    "Mr|Mrs|Ms|Messrs|Dr|Prof|Rev|Hon|Gen|Col|Lt|Sgt|Capt|Gov|Sen|Rep|St|Mt|Jr|Sr|Ph\\.D"
+    "|Inc|Corp|Co|Ltd|Bros|Jan|Feb|Aug|Sept|Oct|Nov|Dec|Calif|Fla|Conn|vs|etc|cf|al"
+)
+_CLITIC = r"(?i:'(?:s|m|d|re|ve|ll)|n't)(?!\w)"
+_WORD = re.compile(
+    rf"""
+      [A-Za-z]{{2,39}}+(?=[\s,;!?)"])                       # most words, quickly
+    | (?:https?://|www\.)\S*[^\s.,;:!?)\]"'>]
+    | [\w.+-]{{1,64}}+@[\w-]+(?:\.[\w-]+)+
+    | data:[\w/+.-]{{1,80}};base64,[A-Za-z0-9+/]+=*
+    | (?=[A-Za-z+/]{{0,39}}\d)[A-Za-z0-9+/]{{40,}}=*        # base64
+    | (?:[A-Za-z0-9+/]{{4}}){{1,18}}(?:[A-Za-z0-9+/]{{2}}==|[A-Za-z0-9+/]{{3}}=)(?!\S)
+    | (?:[A-Za-z]\.){{2,}} | (?:{_ABBREVIATIONS})\.(?!\.) | [A-HJ-Z]\.(?=\s+[A-Z]) | No\.(?=\s+\d)
+    | \d+(?:[.,:/]\d+)+ | (?<![\w.])\.\d+
+    | (?<=[\w.]){_CLITIC}
+    | [^\W_]+?(?=(?i:n't)(?!\w))
+    | [^\W_]+(?:(?:&|_|(?!{_CLITIC})')[^\W_]+|\.(?:com|org|net|edu|gov|info|io)\b)*
+    | \.{{2,}} | -{{2,}} | [!?]{{2,}} | '' | _+ | \*+ | =+
+    | \S
+    """,
+    re.VERBOSE,
+)
+
+
+def find_words(text: str) -> list[Span]:
+    cleaned = clean(text)
+    words: list[Span] = []
+    for match in _WORD.finditer(cleaned.text):
+        start, end = cleaned.original(*match.span())
+        if words and start < words[-1][1]:  # One character of the user's became two words.
+            start = words.pop()[0]
+        words.append((start, end))
+    return words

@@ -1,0 +1,22 @@
+"""The options of a training run. They are saved with its model."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    encoder: str = "sentence-transformers/all-MiniLM-L12-v2"
+    """A Hugging Face encoder's name or folder, to start from."""
+    init: str | None = None
+    """A model's name or folder, to fine-tune. It brings its own encoder."""
+    epochs: int = 8
+    window: int = 192
+    """In word pieces."""
+    batch_size: int = 2
+    """Windows a step."""
+    encoder_rate: float = 2e-4
+    """The learning rate of the top layer; lower layers learn more slowly."""
+    head_rate: float = 1e-3
+    adapter_rank: int = 0
+    """Above 0, train a LoRA adapter of this rank and leave the encoder's own weights alone."""
+    seed: int = 0

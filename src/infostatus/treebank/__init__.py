@@ -1,0 +1,1 @@
+"""CoNLL-U documents as trees with CorefUD entities: the layer under their `Document`."""
