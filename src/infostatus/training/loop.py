@@ -10,7 +10,7 @@ from typing import Any, Generic, Protocol, TypeVar
 import torch
 from torch import Tensor, nn
 
-from infostatus.errors import InputError, ModelError
+from infostatus.errors import InputError
 
 Batch = TypeVar("Batch")
 _WARM_UP = 0.06
@@ -41,18 +41,6 @@ class Progress:
     """Set once an epoch is done and saved."""
 
 
-def device_named(name: str) -> torch.device:
-    try:
-        device = torch.device(name)
-    except RuntimeError:
-        raise ModelError(f"unknown device {name!r}: use cpu, cuda or cuda:N") from None
-    if device.type not in ("cpu", "cuda"):
-        raise ModelError(f"unknown device {name!r}: use cpu, cuda or cuda:N")
-    if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
-        raise ModelError(f"PyTorch finds no GPU {name!r} on this machine: use --device cpu")
-    return device
-
-
 def fit(
     task: Task[Batch],
     *,
@@ -66,6 +54,7 @@ def fit(
 
     A checkpoint is written after each epoch. A run goes on from one with the same `identity`.
     """
+    torch.set_flush_denormal(True)  # Masked softmaxes yield numbers so small that a CPU crawls.
     optimizer = torch.optim.AdamW(task.parameter_groups(), betas=(0.9, 0.98), fused=True)
     peaks = [group["lr"] for group in optimizer.param_groups]
     trained = {name: p for name, p in task.module.named_parameters() if p.requires_grad}
@@ -111,22 +100,13 @@ def _steps(
     """Train on each batch, at a rate that rises and then falls linearly over the run."""
     task.module.train()
     parameters = [parameter for group in optimizer.param_groups for parameter in group["params"]]
-    device = parameters[0].device
     for step, batch in enumerate(batches):
         done = (epoch - 1 + (step + 0.5) / len(batches)) / epochs
         for group, peak in zip(optimizer.param_groups, peaks, strict=True):
             group["lr"] = peak * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
-        with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
-            loss = task.loss(batch)
+        loss = task.loss(batch)
         loss.backward()
         nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
         optimizer.step()
         optimizer.zero_grad()
         yield loss.item()
-
-
-def has_bfloat16(device: torch.device) -> bool:
-    """Whether the hardware computes in it; emulated, it is slower than float32."""
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return bool(torch.cpu._is_avx512_bf16_supported())

@@ -73,13 +73,13 @@ def window_loss(
     words, logits = model.spans(hidden, model.tensor(window.edges))
     gold = {name: _places(window, mentions) for name, mentions in reading.example.mentions.items()}
     loss = _span_loss(model, window, logits, gold)
-    places = propose(window, logits.detach().float().cpu().numpy(), set().union(*gold.values()))
+    places = propose(window, logits.detach().cpu().numpy(), set().union(*gold.values()))
     if not len(places):
         return loss
     spans = [window.span(first, last) for first, last in places.tolist()]
     vectors, heads, forms = model.mentions(words, model.tensor(places))
     pool = reading.memory.add(
-        window, places, heads.argmax(1).cpu().numpy(), vectors.detach().float().cpu().numpy()
+        window, places, heads.argmax(1).cpu().numpy(), vectors.detach().cpu().numpy()
     )
     reading.spans += spans
     statuses, links, nested, subtypes = model.status(
@@ -120,7 +120,7 @@ def _span_loss(
             for first, last in gold[name]:
                 targets[index, first, last] = 1
     return F.binary_cross_entropy_with_logits(
-        logits.float(), model.tensor(targets), model.tensor(weights), reduction="sum"
+        logits, model.tensor(targets), model.tensor(weights), reduction="sum"
     )
 
 
@@ -172,7 +172,7 @@ def _nested_loss(
         targets[row, inner] = 1
         weights[row] = bool(inner) or mention.status not in scheme.nesting
     return F.binary_cross_entropy_with_logits(
-        logits.float(),
+        logits,
         holds.new_tensor(targets),
         holds.new_tensor(weights) * holds,
         reduction="sum",
@@ -194,7 +194,7 @@ def _description_loss(
         _choice(heads, [place.get(m.head[0]) if m and m.head else None for m in mentions])
         + _choice(forms, [FORMS.index(m.form) if m and m.form else None for m in mentions])
         + F.binary_cross_entropy_with_logits(
-            subtypes.float(),
+            subtypes,
             heads.new_tensor(targets),
             heads.new_tensor(weights),
             reduction="sum",
@@ -205,7 +205,7 @@ def _description_loss(
 def _choice(logits: Tensor, targets: Iterable[object]) -> Tensor:
     """Summed cross-entropy, over the targets that are known."""
     known = [target if isinstance(target, int) else _UNKNOWN for target in targets]
-    return F.cross_entropy(logits.float(), torch.tensor(known, device=logits.device), reduction="sum")
+    return F.cross_entropy(logits, torch.tensor(known, device=logits.device), reduction="sum")
 
 
 def _numbered(names: Iterable[str]) -> dict[str, int]:

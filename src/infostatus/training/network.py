@@ -1,6 +1,7 @@
 """The joint model. Each of its four parts is exported as one ONNX graph of the same name."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import torch
 from torch import Tensor, nn
@@ -11,6 +12,7 @@ from infostatus.inference.arrays import Floats, Ints
 from infostatus.inference.memory import PAIR_FEATURES
 from infostatus.inference.windows import PIECE_FEATURES
 from infostatus.schemes import FORMS, SCHEMES, SUBTYPES
+from infostatus.training.devices import bfloat16
 
 WORD_WIDTH = 384
 MENTION_WIDTH = 256
@@ -36,7 +38,9 @@ class Encoder(nn.Module):
     def forward(self, pieces: Tensor, features: Tensor, mask: Tensor) -> Tensor:
         """[batch, pieces], [batch, pieces, 3], [batch, pieces] -> [batch, pieces, hidden]"""
         embedded = self.transformer.get_input_embeddings()(pieces) + self.features(features).sum(2)
-        padding = (1 - mask[:, None, None, :].to(embedded.dtype)) * IMPOSSIBLE
+        kind = mask.device.type
+        dtype = torch.bfloat16 if torch.is_autocast_enabled(kind) else embedded.dtype
+        padding = (1 - mask[:, None, None, :].to(dtype)) * IMPOSSIBLE
         output = self.transformer(inputs_embeds=embedded, attention_mask=padding)
         hidden: Tensor = output.last_hidden_state
         return hidden
@@ -65,7 +69,7 @@ class Spans(nn.Module):
         padded = F.pad(words, (0, 0, 1, 1))
         around = torch.cat([padded[:-2], words, padded[2:]], 1)
         words = self.norm(words + F.gelu(self.neighbours(around)))
-        ends = self.ends(words).float().view(-1, 2 * len(SCHEMES), _SPAN_WIDTH).transpose(0, 1)
+        ends = self.ends(words).view(-1, 2 * len(SCHEMES), _SPAN_WIDTH).transpose(0, 1)
         angles = torch.arange(words.shape[0], device=words.device)[:, None] * self.turns
         cos, sin = angles.cos(), angles.sin()
         real, imaginary = ends.chunk(2, 2)
@@ -94,7 +98,7 @@ class Mentions(nn.Module):
         ends = F.embedding(spans, words).flatten(1)
         first, last = spans[:, :1], spans[:, 1:]
         places = torch.arange(words.shape[0], device=words.device)
-        heads = (self.query(ends) @ self.key(words).T).float() / 8
+        heads = (self.query(ends) @ self.key(words).T) / 8
         heads = heads.masked_fill((places < first) | (places > last), IMPOSSIBLE)
         length = self.length((last - first).squeeze(1).clamp(max=_LENGTHS - 1))
         combined = self.combine(torch.cat([ends, heads.softmax(1) @ words], 1))
@@ -136,7 +140,7 @@ class Status(nn.Module):
         links, evidence = self._rank(vectors, pool, pairs)
         trunk = self.trunk(torch.cat([vectors, evidence], 1))
         state = F.gelu(trunk)
-        rounds = [self.label(state).view(-1, len(SCHEMES), LABELS).float()]
+        rounds = [self.label(state).view(-1, len(SCHEMES), LABELS)]
         fixed = self.outer(vectors)[:, None] + self.inner(vectors)[None] + self.position(holds)
         # `syntactic` is recursive: each round carries labels one level outwards.
         for _ in range(2):
@@ -144,7 +148,7 @@ class Status(nn.Module):
             explains = self.explains(nested)
             inside = (torch.cat([nested, 4 * explains.sigmoid()], 2) * holds[:, :, :1]).amax(1)
             state = F.gelu(trunk + self.revise(inside))
-            rounds.append(self.label(state).view(-1, len(SCHEMES), LABELS).float())
+            rounds.append(self.label(state).view(-1, len(SCHEMES), LABELS))
         return torch.stack(rounds), links, explains.squeeze(2), self.subtype(state)
 
     def _rank(self, vectors: Tensor, pool: Tensor, pairs: Tensor) -> tuple[Tensor, Tensor]:
@@ -154,7 +158,7 @@ class Status(nn.Module):
         products = queries @ keys * 32**-0.5
         hidden = self.pair(torch.cat([pairs, products]).permute(1, 2, 0))
         hidden = F.relu(hidden + self.anaphor(vectors)[:, None] + self.antecedent(pool)[None])
-        links = self.link(hidden).float().permute(2, 0, 1) + products[: self.link.out_features]
+        links = self.link(hidden).permute(2, 0, 1) + products[: self.link.out_features]
         links = links + (1 - pairs[0]) * IMPOSSIBLE
         weights = F.pad(links, (1, 0)).softmax(2).transpose(0, 1)
         summary = torch.cat([weights[:, :, 1:] @ hidden, 4 * weights[:, :, :1] - 2], 2)
@@ -180,7 +184,7 @@ class JointModel(nn.Module):
 
     def run(self, graph: str, **inputs: Ints | Floats) -> Sequence[Floats]:
         """Serve as an `inference.scores.Network`, so that dev is tagged as users' text is."""
-        with torch.no_grad():
+        with torch.no_grad(), bfloat16(self.device) if graph == "encoder" else nullcontext():
             tensors = {name: self.tensor(array) for name, array in inputs.items()}
             outputs = self.get_submodule(graph)(**tensors)
         outputs = outputs if isinstance(outputs, tuple) else (outputs,)

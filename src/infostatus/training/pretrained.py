@@ -34,3 +34,6 @@ def add_adapter(model: JointModel, rank: int) -> None:
     """Freeze the encoder and give each of its linear layers a LoRA (Hu et al. 2022)."""
     config = peft.LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
     peft.inject_adapter_in_model(config, model.encoder.transformer)
+    for layer in model.modules():
+        if isinstance(layer, peft.tuners.lora.LoraLayer):
+            layer.cast_input_dtype_enabled = False  # It would undo autocast, at much cost.

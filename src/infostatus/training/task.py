@@ -14,6 +14,7 @@ from infostatus.inference.scores import batch
 from infostatus.inference.windows import Packer, Window
 from infostatus.training.dev import DevSet
 from infostatus.training.examples import Example
+from infostatus.training.devices import bfloat16
 from infostatus.training.losses import Reading, SideTasks, window_loss
 from infostatus.training.network import JointModel
 from infostatus.training.options import Options
@@ -117,5 +118,7 @@ class JointTask:
             # Hiding a few pieces keeps the model from learning the training words by heart.
             is_hidden = torch.rand(inputs["pieces"].shape, device=self._model.device) < _HIDDEN_PIECES
             inputs["pieces"] = inputs["pieces"].masked_fill(is_hidden, self._lexicon.hidden)
-            hidden.update(zip(group, self._model.encoder(**inputs), strict=True))
+            with bfloat16(self._model.device):
+                states = self._model.encoder(**inputs)
+            hidden.update(zip(group, states.float(), strict=True))
         return [hidden[index] for index in range(len(windows))]

@@ -1,0 +1,1 @@
+"""Model folders: where they are, what they hold, and how their weights are kept."""

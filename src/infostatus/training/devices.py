@@ -1,0 +1,25 @@
+"""Where PyTorch computes, and in what precision."""
+
+import torch
+
+from infostatus.errors import ModelError
+from infostatus.inference.runtime import gpu_number
+
+
+def device_named(name: str) -> torch.device:
+    gpu = gpu_number(name)
+    if gpu is not None and gpu >= torch.cuda.device_count():
+        raise ModelError(f"PyTorch finds no GPU {name!r} on this machine: use --device cpu")
+    return torch.device(name)
+
+
+def bfloat16(device: torch.device) -> torch.autocast:
+    """Compute in bfloat16 if the hardware can: emulated, it is slower than float32.
+
+    A CPU compiles a kernel for each new shape, so pad the inputs to a few lengths.
+    """
+    if device.type == "cuda":
+        is_native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        is_native = torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(device.type, torch.bfloat16, enabled=is_native)

@@ -1,0 +1,86 @@
+"""Stand-ins that hold a layer's weights as int8, and export as ONNX Runtime's fast kernels."""
+
+import copy
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+from transformers import AttentionInterface
+
+from infostatus.storage import weights
+from infostatus.training.network import JointModel
+
+_SMALLEST = 50_000  # Smaller matrices gain no speed, and lose the most accuracy.
+_SMALLEST_TABLE = 1_000_000
+
+
+class Int8Linear(nn.Module):
+    matrix: Tensor
+    matrix_scale: Tensor
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        _register(self, weights.quantise_linear("", linear.weight.detach().numpy()))
+        self.bias = linear.bias
+        self.as_float = False
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        if self.as_float:
+            outputs = inputs @ (self.matrix.float() * self.matrix_scale)
+            return outputs if self.bias is None else outputs + self.bias
+        return torch.onnx.ops.symbolic(
+            "com.microsoft::DynamicQuantizeMatMul",
+            (inputs, self.matrix, self.matrix_scale, None, self.bias),
+            dtype=inputs.dtype,
+            shape=(*inputs.shape[:-1], self.matrix.shape[1]),
+            version=1,
+        )
+
+
+class Int8Embedding(nn.Module):
+    table: Tensor
+    table_scale: Tensor
+
+    def __init__(self, embedding: nn.Embedding) -> None:
+        super().__init__()
+        _register(self, weights.quantise_table("", embedding.weight.detach().numpy()))
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return F.embedding(ids, self.table).float() * self.table_scale[ids].unsqueeze(-1)
+
+
+def quantised(model: JointModel) -> JointModel:
+    """A copy that can be exported, but not run."""
+    model = copy.deepcopy(model).cpu().eval()
+    for name, module in list(model.named_modules()):
+        if isinstance(module, nn.Linear) and module.weight.numel() >= _SMALLEST:
+            model.set_submodule(name, Int8Linear(module))
+        elif isinstance(module, nn.Embedding) and module.weight.numel() >= _SMALLEST_TABLE:
+            model.set_submodule(name, Int8Embedding(module))
+    AttentionInterface.register("onnx", _attention)
+    model.encoder.transformer.set_attn_implementation("onnx")
+    return model
+
+
+def _attention(
+    module: nn.Module, query: Tensor, key: Tensor, value: Tensor, mask: Tensor, **settings: Any
+) -> tuple[Tensor, None]:
+    """ONNX's `Attention` on [batch, pieces, hidden], which needs no transposes around it."""
+    batch, heads, length, _ = query.shape
+    query, key, value = (x.transpose(1, 2).flatten(2) for x in (query, key, value))
+    outputs = torch.onnx.ops.attention(
+        query,
+        key,
+        value,
+        mask.expand(batch, 1, length, length),
+        q_num_heads=heads,
+        kv_num_heads=heads,
+        scale=settings.get("scaling"),
+    )
+    return outputs[0].unflatten(2, (heads, -1)), None
+
+
+def _register(module: nn.Module, arrays: weights.Arrays) -> None:
+    for name, array in arrays.items():
+        module.register_buffer(name.removeprefix("."), torch.from_numpy(array))
