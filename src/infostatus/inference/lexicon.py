@@ -1,11 +1,13 @@
 """What the model is told about each distinct word."""
 
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
 from tokenizers import Tokenizer
 
+from infostatus.errors import ModelError
 from infostatus.text.clean import spelling
 
 SHAPES = 8
@@ -45,6 +47,13 @@ class Lexicon:
         self.hidden = next(filter(None, masks), self.closing)
         """The piece that stands for one that training hides."""
         self.entry = lru_cache(maxsize=50_000)(self._entry)
+
+    @classmethod
+    def read(cls, path: Path) -> "Lexicon":
+        try:
+            return cls(path.read_text("utf-8"))
+        except Exception as error:  # The library raises no narrower class.
+            raise ModelError(f"{path}: cannot be loaded: {error}") from None
 
     def _entry(self, word: str) -> Entry | None:
         """None for what the model should not see."""

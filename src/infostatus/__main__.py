@@ -1,0 +1,4 @@
+from infostatus.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="infostatus")
