@@ -1,6 +1,6 @@
 """Check the derived labels against blind model labels, and their shares on news against ISNotes'.
 
-    python corpus/agreement.py GUM_FOLDER
+python corpus/agreement.py GUM_FOLDER
 """
 
 import re

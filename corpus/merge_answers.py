@@ -1,6 +1,6 @@
 """Gather the answers to judge sheets into the stand-off table that the package ships.
 
-    python corpus/merge_answers.py SHEET_FOLDER ANSWER_FOLDER GUM_FOLDER > judgements.tsv
+python corpus/merge_answers.py SHEET_FOLDER ANSWER_FOLDER GUM_FOLDER > judgements.tsv
 """
 
 import json

@@ -1,6 +1,6 @@
 """Write GUM documents as sheets for a model to label, as `guidelines.md` describes.
 
-    python corpus/sheets.py judge|blind OUT_FOLDER FILE.conllu...
+python corpus/sheets.py judge|blind OUT_FOLDER FILE.conllu...
 """
 
 import json

@@ -89,7 +89,9 @@ def bridging_links(pairs: Iterable[Pair], scheme: Scheme) -> Tally:
                 m.span: anchors
                 for m in document.mentions
                 if m.status == label
-                if (anchors := [entity.get(k.span, k.span) for k in m.links if k.type == "bridging"])
+                if (
+                    anchors := [entity.get(k.span, k.span) for k in m.links if k.type == "bridging"]
+                )
             }
             for document in (gold, guess)
         )
@@ -114,13 +116,17 @@ def coreference(pairs: Sequence[Pair]) -> dict[str, tuple[float, float, float]]:
     result = {}
     for name, (metric, weight) in metrics.items():
         scored = [(g, p, metric(g, p)) for g, p in chained if weight(g) and weight(p)]
-        recall = sum(weight(g) * s[0] for g, _, s in scored) / (sum(weight(g) for g, _ in chained) or 1)
+        recall = sum(weight(g) * s[0] for g, _, s in scored) / (
+            sum(weight(g) for g, _ in chained) or 1
+        )
         precision = sum(weight(p) * s[1] for _, p, s in scored) / (
             sum(weight(p) for _, p in chained) or 1
         )
         f = 2 * recall * precision / (recall + precision or 1)
         result[name] = float(100 * recall), float(100 * precision), float(100 * f)
-    recall, precision, f = (sum(column) / len(metrics) for column in zip(*result.values(), strict=True))
+    recall, precision, f = (
+        sum(column) / len(metrics) for column in zip(*result.values(), strict=True)
+    )
     return result | {"conll": (recall, precision, f)}
 
 

@@ -80,10 +80,14 @@ class Decoder:
             given[first, last] if given and (first, last) in given else [found.window.span(first, last)]
             for first, last in spans
         ]  # fmt: skip
-        for row, (head, form) in enumerate(zip(found.heads.tolist(), found.forms.tolist(), strict=True)):
+        for row, (head, form) in enumerate(
+            zip(found.heads.tolist(), found.forms.tolist(), strict=True)
+        ):
             token, span = tokens[head], places[row][0]
             if row not in choices:
-                is_phrase = head not in kept_heads and (form == _OTHER or spans[row][0] == spans[row][1])
+                is_phrase = head not in kept_heads and (
+                    form == _OTHER or spans[row][0] == spans[row][1]
+                )
                 referent = Referent(span, token.sentence, False) if is_phrase else None
                 self.chains.referents.append(referent)
                 continue
@@ -113,7 +117,15 @@ class Decoder:
                 word = max(token.span[0], start), min(token.span[1], end)
                 mentions.append(
                     Mention(
-                        start, end, text[start:end], word, FORMS[form], label, confidence, entity, links
+                        start,
+                        end,
+                        text[start:end],
+                        word,
+                        FORMS[form],
+                        label,
+                        confidence,
+                        entity,
+                        links,
                     )
                 )
         return mentions
@@ -156,7 +168,9 @@ class Decoder:
                 [(number, chance) for number, chance in zip(*row, strict=True) if chance > 0]
                 for row in zip(numbers, kind, strict=True)
             ]
-            for numbers, kind in zip(scores.pool.numbers[best].tolist(), chances.tolist(), strict=True)
+            for numbers, kind in zip(
+                scores.pool.numbers[best].tolist(), chances.tolist(), strict=True
+            )
         ]
 
     def _link(

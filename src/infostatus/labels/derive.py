@@ -91,7 +91,9 @@ def _with_nesting(
             continue
         inside = phrases[index + 1 : stop]
         members = [phrase for phrase in inside if rules.is_member(tree, outer, phrase)]
-        known = [p for p, label in zip(inside, labels[index + 1 : stop], strict=True) if label != NEW]
+        known = [
+            p for p, label in zip(inside, labels[index + 1 : stop], strict=True) if label != NEW
+        ]
         # In "its size and weight" the possessor belongs to the whole, not to a member.
         if modifiers := [
             phrase

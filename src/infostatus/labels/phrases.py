@@ -138,7 +138,9 @@ def _closed(tree: Treebank, first: int, last: int) -> int:
         following = tree.words[last + 1].form
         if not any(
             following == closer
-            and (forms.count(opener) > forms.count(closer) or forms.count('"') % 2 * (opener == '"'))
+            and (
+                forms.count(opener) > forms.count(closer) or forms.count('"') % 2 * (opener == '"')
+            )
             for opener, closer in _CLOSERS.items()
         ):
             break
@@ -159,9 +161,7 @@ def _with_coordinations(tree: Treebank, phrases: list[Phrase]) -> list[Phrase]:
             if tree.words[child].relation == "conj" and child in headed
             if not any(tree.words[i].relation in ("cop", "nsubj") for i in tree.children[child])
             # "in Paris and in Rome" joins two prepositional phrases.
-            if not any(
-                tree.words[i].relation == "case" and i < child for i in tree.children[child]
-            )
+            if not any(tree.words[i].relation == "case" and i < child for i in tree.children[child])
         ]
         if conjuncts and widest.holds(conjuncts[-1]):
             group = [replace(p, is_coordination=True) if p is widest else p for p in group]

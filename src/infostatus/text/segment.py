@@ -40,7 +40,9 @@ def cut_words(words: list[Span], edges: Iterable[int]) -> list[Span]:
     return [
         part
         for start, end in words
-        for part in pairwise([start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end])
+        for part in pairwise(
+            [start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end]
+        )
     ]
 
 

@@ -64,7 +64,9 @@ def _example(versions: list[Document]) -> Example:
             for word in tree.words:
                 parent = word if word.parent is None else tree.words[word.parent]
                 tag = word.upos if word.xpos == "_" else word.xpos
-                syntax[word.start, word.end] = Syntax(tag, word.relation, (parent.start, parent.end))
+                syntax[word.start, word.end] = Syntax(
+                    tag, word.relation, (parent.start, parent.end)
+                )
             entity_types = {
                 tree.span(m.first, m.last): kind
                 for m in tree.markables

@@ -72,7 +72,9 @@ def fit(
         batches = task.batches(random.Random(seed * 1000 + epoch))
         progress = Progress(epoch, 0, len(batches), 0.0)
         for step, loss in enumerate(_steps(task, batches, optimizer, peaks, epoch, epochs), 1):
-            progress = Progress(epoch, step, len(batches), progress.loss + (loss - progress.loss) / step)
+            progress = Progress(
+                epoch, step, len(batches), progress.loss + (loss - progress.loss) / step
+            )
             report(progress)
         task.module.eval()
         scores = dict(task.dev_scores())

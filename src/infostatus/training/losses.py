@@ -189,7 +189,9 @@ def _description_loss(
         for link in mention.links if mention else ():
             weights[row, -1] = 1
             weights[row, :-1] += bool(link.subtypes) and not weights[row, 0]
-            targets[row] = np.maximum(targets[row], [n in (*link.subtypes, link.type) for n in names])
+            targets[row] = np.maximum(
+                targets[row], [n in (*link.subtypes, link.type) for n in names]
+            )
     return (
         _choice(heads, [place.get(m.head[0]) if m and m.head else None for m in mentions])
         + _choice(forms, [FORMS.index(m.form) if m and m.form else None for m in mentions])

@@ -16,7 +16,9 @@ def from_encoder(name: str) -> tuple[JointModel, Lexicon]:
         transformer = AutoModel.from_pretrained(name, **TRANSFORMER_SETTINGS)
         tokenizer = AutoTokenizer.from_pretrained(name)
     except (OSError, ValueError) as error:
-        raise ModelError(f"cannot load the encoder {name!r}: {str(error).splitlines()[0]}") from None
+        raise ModelError(
+            f"cannot load the encoder {name!r}: {str(error).splitlines()[0]}"
+        ) from None
     return joint_model(transformer), Lexicon(tokenizer.backend_tokenizer.to_str())
 
 

@@ -42,7 +42,12 @@ class JointTask:
         dev: Sequence[Example],
         options: Options,
     ) -> None:
-        self._model, self._lexicon, self._examples, self._options = model, lexicon, examples, options
+        self._model, self._lexicon, self._examples, self._options = (
+            model,
+            lexicon,
+            examples,
+            options,
+        )
         self._side = SideTasks(examples).to(model.device)
         self._dev = DevSet(dev, lexicon, options.window)
         self._readings: dict[int, Reading] = {}
@@ -59,7 +64,9 @@ class JointTask:
                 rate = self._options.encoder_rate * _LAYER_DECAY**depth
             if parameter.requires_grad:
                 groups.setdefault((rate, 0.02 * (parameter.dim() > 1)), []).append(parameter)
-        return [{"params": p, "lr": rate, "weight_decay": decay} for (rate, decay), p in groups.items()]
+        return [
+            {"params": p, "lr": rate, "weight_decay": decay} for (rate, decay), p in groups.items()
+        ]
 
     def batches(self, rng: random.Random) -> list[list[_Step]]:
         waiting = rng.sample(range(len(self._examples)), len(self._examples))
@@ -116,7 +123,9 @@ class JointTask:
             arrays = batch([windows[index] for index in group], multiple=16)
             inputs = {name: self._model.tensor(array) for name, array in arrays.items()}
             # Hiding a few pieces keeps the model from learning the training words by heart.
-            is_hidden = torch.rand(inputs["pieces"].shape, device=self._model.device) < _HIDDEN_PIECES
+            is_hidden = (
+                torch.rand(inputs["pieces"].shape, device=self._model.device) < _HIDDEN_PIECES
+            )
             inputs["pieces"] = inputs["pieces"].masked_fill(is_hidden, self._lexicon.hidden)
             with bfloat16(self._model.device):
                 states = self._model.encoder(**inputs)
