@@ -1,0 +1,1 @@
+"""The HTML view: a template, its style sheet and script, and what fills them."""
