@@ -15,6 +15,8 @@ class Referent:
     is_entity: bool
     number: int | None = None
     """Given when the text itself first mentions it."""
+    speaker: int = 0
+    """Set once it has said *I*."""
 
     def links(self, kind: str, subtypes: tuple[str, ...] = ()) -> tuple[Link, ...]:
         return (Link(kind, *self.latest, subtypes),) if self.latest else ()
@@ -33,6 +35,12 @@ class Chains:
         for referent in filter(None, self.referents):
             referent.latest = referent.number = None
         self._entities = 0
+
+    def add(self, referent: Referent | None, speaker: int = 0) -> None:
+        """Record what the next candidate refers to, and the speaker if it is an *I*."""
+        self.referents.append(referent)
+        if referent and speaker:
+            referent.speaker, self.speakers[speaker] = speaker, referent
 
     def mention(self, referent: Referent, span: Span, sentence: int) -> int:
         """Record a mention, and return its entity's number."""

@@ -39,7 +39,7 @@ class Annotation:
 
     def __init__(self, document: Document, scheme: Scheme, calibration: Calibration) -> None:
         self._document, self._scheme = document, scheme
-        self._decoder = Decoder(scheme, calibration)
+        self._decoder = Decoder(document.text, scheme, calibration)
         self._mentions: list[Mention] = []
         self._in_context = False
 
@@ -47,7 +47,7 @@ class Annotation:
         if self._in_context and not is_context:
             self._decoder.chains.close_context()
         self._in_context = is_context
-        mentions = self._decoder.decode(self._document.text, found, scores, given)
+        mentions = self._decoder.decode(found, scores, given)
         if not is_context:
             self._mentions += mentions
 

@@ -34,9 +34,9 @@ class Pool:
     features: Floats
     """[PAIR_FEATURES, mentions, pool]. The first is 1 where the candidate comes earlier."""
     roles: Ints
-    """[pool]: who an *I* or *you* stands for, where speakers are known; else 0."""
+    """[mentions]: who an *I* or *you* stands for, where speakers are known; else 0."""
     is_i: Ints
-    """[pool]: 1 for *I*, *me* and *my*."""
+    """[mentions]: 1 for *I*, *me* and *my*."""
 
 
 class Memory:
@@ -75,8 +75,8 @@ class Memory:
             np.array(numbers),
             known.reshape(len(earlier), vectors.shape[1]),
             _compare(facts, np.array(numbers), len(earlier)),
-            facts[_ROLE],
-            facts[_IS_I],
+            facts[_ROLE, len(earlier) :],
+            facts[_IS_I, len(earlier) :],
         )
 
     def _describe(

@@ -108,7 +108,7 @@ class Packer:
 
 
 def _with_roles(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, int, int, bool]]:
-    """Each sentence with its speaker, its hearer (who spoke last, or else next) and if it opens a turn."""
+    """Each sentence, its speaker, its hearer (who spoke last, or next), and if it opens a turn."""
     turns = [(name, list(group)) for name, group in groupby(sentences, lambda s: s.speaker)]
     ids = [crc32(name.encode(errors="replace")) + 1 if name else 0 for name, _ in turns] + [0]
     for turn, (_, group) in enumerate(turns):

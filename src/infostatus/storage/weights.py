@@ -32,12 +32,15 @@ def quantise_table(name: str, weight: NDArray[Any]) -> Arrays:
     return {f"{name}.table": values, f"{name}.table{SCALE}": scales}
 
 
+QUANTISERS = {"matrix": quantise_linear, "table": quantise_table}
+
+
 def dequantise(arrays: Mapping[str, NDArray[Any]]) -> Arrays:
     """Float weights under their PyTorch names."""
     floats = {}
     for name, array in arrays.items():
         module, _, kind = name.rpartition(".")
-        if kind in ("matrix", "table"):
+        if kind in QUANTISERS:
             rows = array.T if kind == "matrix" else array
             floats[f"{module}.weight"] = rows * arrays[name + SCALE][:, None]
         elif not name.endswith(SCALE):

@@ -38,8 +38,8 @@ class DevSet:
             windows[discourse] += [scored] if scored else []
         return [(e, d.document, windows[d]) for e, d in zip(examples, discourses, strict=True)]
 
-    def summary(self, network: Network) -> dict[str, float]:
-        scoring, figures = self.score(network), {}
+    def summary(self, scoring: Scoring) -> dict[str, float]:
+        figures = {}
         for name in self.schemes:
             pairs, scheme = decode(scoring, name, Calibration()), SCHEMES[name]
             figures[f"{name} mention F"] = metrics.mentions(pairs).f

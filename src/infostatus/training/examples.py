@@ -4,7 +4,6 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
 from infostatus.document import Document, Mention, Span
 from infostatus.errors import InputError
@@ -78,7 +77,7 @@ def _example(versions: list[Document]) -> Example:
 def _as_transcribed(document: Document) -> str:
     """In lower case, with commas and full stops made zero-width so that the model skips them."""
     characters = list(document.text.lower())
-    for (_, _), (start, end) in pairwise(document.words):
+    for start, end in document.words:
         if document.text[start:end] in (",", ".", "?", "!"):
             characters[start] = "\u200b"
     return "".join(characters)

@@ -80,7 +80,7 @@ def _trace(module: nn.Module, inputs: Inputs) -> onnx.ModelProto:
             verbose=False,
         )
     assert program is not None
-    # Weights are not folded into copies of themselves: they stay in the one file, under their names.
+    # Weights must not be folded into copies: they stay in the one file, under their names.
     onnxscript.optimizer.optimize(program.model, input_size_limit=64)
     graph: onnx.ModelProto = program.model_proto
     # The exporter notes each node's Python source, with the paths of the machine that ran it.

@@ -1,11 +1,16 @@
 """The options of a training run. They are saved with its model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from infostatus.storage.config import Config
+from infostatus.storage.locate import find
+
+DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    encoder: str = "sentence-transformers/all-MiniLM-L12-v2"
+    encoder: str = DEFAULT_ENCODER
     """A Hugging Face encoder's name or folder, to start from."""
     init: str | None = None
     """A model's name or folder, to fine-tune. It brings its own encoder."""
@@ -20,3 +25,11 @@ class Options:
     adapter_rank: int = 0
     """Above 0, train a LoRA adapter of this rank and leave the encoder's own weights alone."""
     seed: int = 0
+
+    @classmethod
+    def fine_tuning(cls, model: str) -> "Options":
+        """Gentler options, which keep what a model knows."""
+        trained = Config.read(find(model))
+        encoder = trained.training.get("options", {}).get("encoder", DEFAULT_ENCODER)
+        gentle = cls(init=model, epochs=4, encoder_rate=4e-5, head_rate=2e-4)
+        return replace(gentle, encoder=encoder, window=trained.window)

@@ -1,41 +1,49 @@
-"""Start a joint model from a Hugging Face encoder."""
+"""Start a joint model from a Hugging Face encoder, or from a model folder."""
 
-import peft
-from transformers import AutoModel, AutoTokenizer, PreTrainedModel
+import torch
+from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 
 from infostatus.errors import ModelError
 from infostatus.inference.lexicon import Lexicon
+from infostatus.storage import weights
+from infostatus.storage.config import TOKENIZER, Config
+from infostatus.storage.locate import find, with_weights
 from infostatus.training.network import JointModel
 
-# On a CPU, dropout inside attention costs much and plain attention is the faster kind.
-TRANSFORMER_SETTINGS = {"attn_implementation": "eager"}
+_ATTENTION = "eager"  # In bfloat16 on a CPU, it trains faster than the fused kind.
 
 
 def from_encoder(name: str) -> tuple[JointModel, Lexicon]:
     try:
-        transformer = AutoModel.from_pretrained(name, **TRANSFORMER_SETTINGS)
+        transformer = AutoModel.from_pretrained(
+            name, attn_implementation=_ATTENTION, dtype=torch.float32
+        )
         tokenizer = AutoTokenizer.from_pretrained(name)
     except (OSError, ValueError) as error:
-        raise ModelError(
-            f"cannot load the encoder {name!r}: {str(error).splitlines()[0]}"
-        ) from None
-    return joint_model(transformer), Lexicon(tokenizer.backend_tokenizer.to_str())
+        cause = str(error).partition("\n")[0]
+        raise ModelError(f"cannot load the encoder {name!r}: {cause}") from None
+    return _joint_model(transformer), Lexicon(tokenizer.backend_tokenizer.to_str())
 
 
-def joint_model(transformer: PreTrainedModel) -> JointModel:
+def from_model(name: str) -> tuple[JointModel, Lexicon]:
+    """The model's own int8 weights, as floats."""
+    config = Config.read(folder := find(name))
+    folder = with_weights(folder, config)
+    architecture = AutoConfig.for_model(**config.transformer)
+    model = _joint_model(AutoModel.from_config(architecture, attn_implementation=_ATTENTION))
+    floats = weights.dequantise(weights.read(folder))
+    try:
+        model.load_state_dict({name: torch.from_numpy(array) for name, array in floats.items()})
+    except RuntimeError:
+        raise ModelError(f"{name}: its weights are not those of a joint model") from None
+    return model, Lexicon.read(folder / TOKENIZER)
+
+
+def _joint_model(transformer: PreTrainedModel) -> JointModel:
     transformer.pooler = None
     for name, module in transformer.named_modules():
-        if name.endswith("attention.self.dropout"):
-            module.p = 0.0
+        if name.endswith("attention.self.dropout") and isinstance(module, torch.nn.Dropout):
+            module.p = 0.0  # Drawing a mask for every pair of pieces is slow on a CPU.
     # Words that training never meets stay comparable with those it does.
     transformer.get_input_embeddings().requires_grad_(False)
     return JointModel(transformer)
-
-
-def add_adapter(model: JointModel, rank: int) -> None:
-    """Freeze the encoder and give each of its linear layers a LoRA (Hu et al. 2022)."""
-    config = peft.LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
-    peft.inject_adapter_in_model(config, model.encoder.transformer)
-    for layer in model.modules():
-        if isinstance(layer, peft.tuners.lora.LoraLayer):
-            layer.cast_input_dtype_enabled = False  # It would undo autocast, at much cost.

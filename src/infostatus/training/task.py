@@ -13,8 +13,8 @@ from infostatus.inference.lexicon import Lexicon
 from infostatus.inference.scores import batch
 from infostatus.inference.windows import Packer, Window
 from infostatus.training.dev import DevSet
-from infostatus.training.examples import Example
 from infostatus.training.devices import bfloat16
+from infostatus.training.examples import Example
 from infostatus.training.losses import Reading, SideTasks, window_loss
 from infostatus.training.network import JointModel
 from infostatus.training.options import Options
@@ -92,7 +92,7 @@ class JointTask:
         return total / sum(len(step.window.tokens) for step in steps)
 
     def dev_scores(self) -> dict[str, float]:
-        return self._dev.summary(self._model)
+        return self._dev.summary(self._dev.score(self._model))
 
     def _steps(self, number: int, rng: random.Random) -> list[_Step]:
         document = self._examples[number].laid_out(rng)

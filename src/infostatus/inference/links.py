@@ -1,0 +1,93 @@
+"""Choose the earlier phrases that explain a mention's label."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from infostatus.document import Link
+from infostatus.inference.arrays import Floats, Ints, softmax
+from infostatus.inference.chains import Chains, Referent
+from infostatus.schemes import SUBTYPES, Scheme
+
+_WEIGHED = 8  # How many of a mention's best candidates are weighed by entity.
+# The chance that a link needs. *We* and *you* are often generic, and comparisons often implied.
+_LEAST_COREFERENCE, _LEAST_FOR_SPEAKERS, _LEAST_COMPARISON = 0.03, 0.3, 0.15
+_SPEAKERS_WORDS = frozenset(("i", "me", "my", "we", "us", "our", "you", "your", "one"))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What the network says of one mention's links."""
+
+    coreferents: list[tuple[int, float]]
+    anchors: list[tuple[int, float]]
+    subtypes: Sequence[float]
+    head_word: str
+    role: int
+    """The speaker that an *I* or a *you* stands for, or 0."""
+    is_i: bool
+
+
+def best_candidates(logits: Floats, numbers: Ints) -> list[list[tuple[int, float]]]:
+    """From [mentions, pool] logits, each mention's best candidates with their chances."""
+    best = np.argsort(-logits, axis=1, kind="stable")[:, :_WEIGHED]
+    with_no_link = np.concatenate([logits, np.zeros((len(logits), 1), np.float32)], axis=1)
+    chances = np.take_along_axis(softmax(with_no_link), best, axis=1)
+    return [
+        [candidate for candidate in zip(*row, strict=True) if candidate[1] > 0]
+        for row in zip(numbers[best].tolist(), chances.tolist(), strict=True)
+    ]
+
+
+def link(
+    ranking: Sequence[str], evidence: Evidence, scheme: Scheme, chains: Chains
+) -> tuple[str, Referent | None, tuple[Link, ...]]:
+    """The best label that has the links it needs, what it refers back to, and those links."""
+    if evidence.is_i and (speaker := chains.speakers.get(evidence.role)):
+        return scheme.given[0], speaker, speaker.links("coreference")
+    label = ranking[0]
+    if label in scheme.given:
+        # In `isnotes` a mention can be old with no one antecedent; in `gum` it cannot.
+        is_chained = len(scheme.given) > 1
+        chance, referent = _coreferent(evidence, chains, entities_only=is_chained)
+        if not is_chained and evidence.subtypes[-1] > 0 and chance < 0.5:
+            return label, None, _anchor_links("split", evidence, chains)
+        least = _LEAST_FOR_SPEAKERS if evidence.head_word in _SPEAKERS_WORDS else _LEAST_COREFERENCE
+        if referent and (is_chained or chance > least):
+            return label, referent, referent.links("coreference")
+        if is_chained:
+            label = ranking[1]
+    return label, None, _anchor_links(scheme.anchored.get(label), evidence, chains)
+
+
+def _coreferent(
+    evidence: Evidence, chains: Chains, *, entities_only: bool
+) -> tuple[float, Referent | None]:
+    """The likeliest referent. An *I* or a *you* is never somebody else who has said *I*."""
+    for chance, referent in chains.ranked(evidence.coreferents):
+        is_another = evidence.role and referent.speaker not in (0, evidence.role)
+        if not is_another and (referent.is_entity or not entities_only):
+            return chance, referent
+    return 0.0, None
+
+
+def _anchor_links(kind: str | None, evidence: Evidence, chains: Chains) -> tuple[Link, ...]:
+    anchors = chains.ranked(evidence.anchors) if kind else []
+    if kind == "split":
+        parts = [referent for _, referent in anchors if referent.is_entity][:2]
+        return tuple(link for part in parts for link in part.links(kind))
+    if kind and anchors and (kind == "bridging" or anchors[0][0] > _LEAST_COMPARISON):
+        return anchors[0][1].links(kind, _subtypes(evidence.subtypes, kind))
+    return ()
+
+
+def _subtypes(logits: Sequence[float], kind: str) -> tuple[str, ...]:
+    """The best subtype of a link, and any other that is more likely than not."""
+    fitting = [
+        (logit, name)
+        for logit, name in zip(logits, SUBTYPES, strict=False)
+        if kind != "comparative" or name.startswith("comparison")
+    ]
+    best, *others = sorted(fitting, reverse=True)
+    return best[1], *(name for logit, name in others if logit > 0)

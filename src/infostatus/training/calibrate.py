@@ -1,0 +1,61 @@
+"""Fit a scheme's threshold, label biases and confidences on dev."""
+
+from dataclasses import replace
+from math import log
+
+import numpy as np
+from scipy.optimize import minimize
+
+from infostatus.evaluation import metrics
+from infostatus.inference.calibration import Calibration, logit
+from infostatus.schemes import Scheme
+from infostatus.training.dev import Scoring, decode
+
+_THRESHOLDS = (0.45, 0.35, 0.4, 0.5, 0.55, 0.6)
+_FEWEST_MENTIONS = 500  # With fewer, a fit would follow the noise.
+_FEWEST_OF_A_LABEL = 80
+_SHARE_TOLERANCE = 0.03
+_ROUNDS = 8
+
+
+def calibrate(scheme: Scheme, raw: Scoring, on_gold_mentions: Scoring) -> Calibration:
+    calibration = Calibration()
+    if metrics.mentions(decode(raw, scheme.name, calibration)).gold < _FEWEST_MENTIONS:
+        return calibration
+    calibration = max(
+        (Calibration(threshold) for threshold in _THRESHOLDS),
+        key=lambda c: metrics.overall(decode(raw, scheme.name, c), scheme, merge=True).f,
+    )
+    calibration = _with_true_shares(scheme, raw, calibration)
+    return replace(
+        calibration,
+        found=_platt(decode(raw, scheme.name, calibration), scheme),
+        given=_platt(decode(on_gold_mentions, scheme.name, calibration), scheme),
+    )
+
+
+def _with_true_shares(scheme: Scheme, raw: Scoring, calibration: Calibration) -> Calibration:
+    """The likeliest label is too seldom a hard one such as bridging, and users count labels."""
+    for _ in range(_ROUNDS):
+        tallies = metrics.by_label(decode(raw, scheme.name, calibration), scheme, merge=True)
+        overall, biases = metrics.total(tallies.values()), dict(calibration.biases)
+        for label, tally in tallies.items():
+            if tally.gold >= _FEWEST_OF_A_LABEL:
+                shortfall = log(
+                    tally.gold / overall.gold * overall.predicted / (tally.predicted or 1)
+                )
+                name = scheme.given[0] if label == metrics.GIVEN else label
+                if abs(shortfall) > _SHARE_TOLERANCE:
+                    biases[name] = round(biases.get(name, 0.0) + min(1.5 * shortfall, 1.0), 3)
+        if biases == calibration.biases:
+            break
+        calibration = replace(calibration, biases=biases)
+    return calibration
+
+
+def _platt(pairs: list[metrics.Pair], scheme: Scheme) -> tuple[float, float]:
+    judged = metrics.outcomes(pairs, scheme)
+    logits = np.array([logit(mention.confidence or 0.0) for mention, _ in judged])
+    signs = np.array([1 if is_right else -1 for _, is_right in judged])
+    fitted = minimize(lambda w: np.logaddexp(0, -signs * (w[0] * logits + w[1])).sum(), [1.0, 0.0])
+    return round(float(fitted.x[0]), 4), round(float(fitted.x[1]), 4)

@@ -1,0 +1,69 @@
+import numpy as np
+
+from infostatus import Document
+from infostatus.inference.chains import Chains, Referent
+from infostatus.inference.choose import choose_labels, non_crossing
+from infostatus.inference.lexicon import Lexicon
+from infostatus.inference.links import Evidence, link
+from infostatus.inference.windows import Packer
+from infostatus.schemes import SCHEMES
+from infostatus.storage.locate import find
+from infostatus.text.segment import segment
+
+ISNOTES, GUM = SCHEMES["isnotes"], SCHEMES["gum"]
+
+
+def chances(**by_label):
+    return [by_label.get(label.removeprefix("mediated/"), 0.0) for label in ISNOTES.labels]
+
+
+def labels(rows, biases=None):
+    spans, nested = [(0, 1), (0, 0)], np.zeros((2, 2))
+    choices = choose_labels(spans, [0, 1], np.array(rows), nested, ISNOTES, biases or {})
+    return [choices[row].ranking[0] for row in (0, 1)]
+
+
+def evidence(coreferents=(), role=0, is_i=False):
+    return Evidence(list(coreferents), [], [-1.0] * 12, "it", role, is_i)
+
+
+def test_the_likelier_of_two_crossing_spans_wins_and_nested_ones_stay():
+    spans = [(0, 2), (1, 3), (1, 1), (5, 5)]
+    assert non_crossing(spans, [0.6, 0.9, 0.7, 0.2], 0.5) == [1, 2]
+
+
+def test_syntactic_needs_an_old_or_mediated_mention_inside():
+    outer = chances(syntactic=0.7, new=0.3)
+    assert labels([outer, chances(old=1.0)]) == ["mediated/syntactic", "old"]
+    assert labels([outer, chances(new=1.0)]) == ["new", "new"]
+
+
+def test_a_bias_tips_a_close_choice():
+    rows = [chances(bridging=0.4, new=0.6), chances(bridging=0.1, new=0.9)]
+    assert labels(rows, {"mediated/bridging": 1.0}) == ["mediated/bridging", "new"]
+
+
+def test_candidates_of_one_entity_pool_their_chances():
+    chains, ann, bo = Chains(), Referent((0, 3), 0, True), Referent((5, 7), 0, True)
+    for referent in (ann, bo, ann):
+        chains.add(referent)
+    found = link(["old"], evidence([(1, 0.4), (0, 0.3), (2, 0.3)]), ISNOTES, chains)
+    assert found[1] is ann
+
+
+def test_gum_has_no_given_mention_without_an_antecedent():
+    assert link(["giv:act", "acc:com"], evidence(), GUM, Chains()) == ("acc:com", None, ())
+
+
+def test_you_is_never_the_speaker():
+    chains = Chains()
+    chains.add(Referent((0, 1), 0, True), speaker=7)
+    assert link(["old"], evidence([(0, 0.9)], role=8), ISNOTES, chains) == ("old", None, ())
+
+
+def test_a_long_sentence_is_cut_at_a_joint_and_loses_no_word():
+    document = segment(Document("one two three four five six; seven eight, nine ten " * 3))
+    windows = list(Packer(Lexicon.read(find("fast") / "tokenizer.json"), 12).windows(document))
+    assert [token.span for window in windows for token in window.tokens] == list(document.words)
+    assert windows[0].tokens[-1].entry.lower == ";"
+    assert max(len(window.pieces) for window in windows) <= 12

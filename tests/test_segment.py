@@ -1,0 +1,93 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from infostatus import Document, Mention, Sentence
+from infostatus.text.clean import spelling
+from infostatus.text.segment import segment
+
+
+def words(text):
+    return [text[start:end] for start, end in segment(Document(text)).words]
+
+
+def sentences(text):
+    return [text[s.start : s.end] for s in segment(Document(text)).sentences]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ann's dog didn't bark.", "Ann 's dog did n't bark ."),
+        ("Mr. O'Brien left the U.S. in 1999.", "Mr. O'Brien left the U.S. in 1999 ."),
+        (
+            "A well-known firm, AT&T, paid $4,100.50...",
+            "A well - known firm , AT&T , paid $ 4,100.50 ...",
+        ),
+        (
+            "See https://example.org/a?b=1, or a.b@example.org.",
+            "See https://example.org/a?b=1 , or a.b@example.org .",
+        ),
+        ("The girls' bikes--all red", "The girls ' bikes -- all red"),
+    ],
+)
+def test_words_are_split_as_in_gum(text, expected):
+    assert words(text) == expected.split()
+
+
+def test_typography_stays_inside_the_word_that_it_belongs_to():
+    decomposed = unicodedata.normalize("NFD", "café")
+    text = f"The {decomposed}’s of\ufb01ce ex\xadpan\u200bded"
+    assert words(text) == ["The", decomposed, "’s", "of\ufb01ce", "ex\xadpan\u200bded"]
+    assert [spelling(word) for word in words(text)] == ["The", "café", "'s", "office", "expanded"]
+
+
+def test_a_line_break_ends_no_sentence_but_a_blank_line_does():
+    assert sentences("A title\r\n\r\nThe dog\r\nbarked. It ran.") == [
+        "A title",
+        "The dog\r\nbarked.",
+        "It ran.",
+    ]
+
+
+def test_a_headline_in_capitals_is_a_sentence_of_its_own():
+    assert sentences("FERRY RUNS AGROUND\nThe crew is safe.") == [
+        "FERRY RUNS AGROUND",
+        "The crew is safe.",
+    ]
+
+
+def test_a_transcripts_labels_are_speakers_and_not_words():
+    document = segment(Document("Ann: I left.\nDr. Bo Li: Why? Tell me.\nAnn: No."))
+    assert [s.speaker for s in document.sentences] == ["Ann", "Dr. Bo Li", "Dr. Bo Li", "Ann"]
+    assert words(document.text)[:3] == ["I", "left", "."]
+
+
+def test_the_fields_of_a_letter_are_no_speakers():
+    document = segment(Document("From: Ann\nTo: Bo\n\nI miss you."))
+    assert {sentence.speaker for sentence in document.sentences} == {None}
+
+
+def test_given_words_and_sentences_are_kept():
+    by_words = segment(Document("New York won. Yes.", words=((0, 8), (9, 12), (12, 13), (14, 18))))
+    assert (len(by_words.words), len(by_words.sentences)) == (4, 2)
+    by_sentences = segment(Document("Go. Go on.", sentences=(Sentence(0, 10, "Ann"),)))
+    assert (len(by_sentences.words), by_sentences.sentences) == (5, (Sentence(0, 10, "Ann"),))
+
+
+def test_words_and_sentences_make_way_for_given_mentions():
+    document = segment(Document("Hello. Goodbye now.", mentions=(Mention(3, 11, "lo. Good"),)))
+    assert {(3, 5), (7, 11)} <= set(document.words)
+    assert len(document.sentences) == 1
+
+
+@given(st.text() | st.text(" \n\r.'\"aB1:…\xad\u0301\ufb01😀"))
+def test_words_are_ordered_and_each_lies_in_one_sentence(text):
+    document = segment(Document(text))
+    edges = [edge for word in document.words for edge in word]
+    assert edges == sorted(edges)
+    for start, end in document.words:
+        assert start < end
+        assert sum(s.start <= start and end <= s.end for s in document.sentences) == 1

@@ -1,0 +1,167 @@
+"""Training end to end, on a tiny encoder. One run is exported, since that is slow."""
+
+import json
+import random
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+import torch
+from click.testing import CliRunner
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
+from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
+
+import infostatus
+from infostatus import InputError, ModelError
+from infostatus.cli import main
+from infostatus.evaluation import metrics
+from infostatus.formats import brackets
+from infostatus.schemes import SCHEMES
+from infostatus.storage import adapter
+from infostatus.training import pretrained
+from infostatus.training.dev import DevSet, decode
+from infostatus.training.examples import gather
+from infostatus.training.options import Options
+from infostatus.training.run import train
+
+NOUNS = ["dog", "cat", "hut", "car", "box", "pen", "cup", "hat"]
+WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "a", "its", "fell", "hit", "lost", ".", *NOUNS]
+
+
+def stories(count, seed):
+    rng = random.Random(seed)
+    for number in range(count):
+        a, b, c = rng.sample(NOUNS, 3)
+        opening = rng.choice(["fell", f"hit [a {b}]{{new}}"])
+        marked = f"[a {a}]{{1 new}} {opening}. [[its]{{1 old}} {c}]{{syntactic}} fell."
+        yield brackets.parse(marked, f"story-{number}")
+
+
+@pytest.fixture(scope="module")
+def encoder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("encoder")
+    tokenizer = Tokenizer(models.WordLevel({w: n for n, w in enumerate(WORDS)}, "[UNK]"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(folder)
+    torch.manual_seed(0)
+    shape = {"hidden_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2}
+    BertModel(BertConfig(len(WORDS), intermediate_size=1024, **shape)).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def hub(encoder):
+    """The tiny encoder, as if the hub served it as `tiny/encoder`."""
+    load = pretrained.from_encoder
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pretrained, "from_encoder", lambda name: load(str(encoder)))
+        patch.setattr(adapter, "download", lambda *_, **__: encoder / adapter.BASE_FILE)
+        yield "tiny/encoder"
+
+
+@pytest.fixture(scope="module")
+def trained(hub, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run")
+    infostatus.write(stories(60, 1), folder / "train.jsonl")
+    arguments = ["--encoder", hub, "--epochs", "4", "--window", "32", "--adapter-rank", "4"]
+    result = CliRunner().invoke(
+        main, ["train", str(folder / "train.jsonl"), "-o", str(folder / "tiny"), *arguments]
+    )
+    assert result.exit_code == 0, result.output
+    assert "epoch 4: loss" in result.stderr
+    return folder / "tiny"
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("INFOSTATUS_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def test_a_trained_model_has_learned(trained):
+    gold, tagger = list(stories(10, 2)), infostatus.load(trained)
+    pairs = [(story, tagger(story.text)) for story in gold]
+    assert metrics.overall(pairs, SCHEMES["isnotes"]).f > 95
+    assert tagger.model.startswith("tiny@")
+
+
+def test_a_model_folder_has_a_card_and_nothing_pickled_or_private(trained, encoder):
+    assert {file.suffix for file in trained.iterdir()} == {".json", ".md", ".onnx", ".safetensors"}
+    assert json.loads((trained / "config.json").read_text())["training"]["options"]["epochs"] == 4
+    for file in trained.iterdir():
+        assert str(encoder).encode() not in file.read_bytes()
+        assert b"site-packages" not in file.read_bytes()
+
+
+def test_a_model_refuses_a_scheme_that_it_never_saw(trained):
+    with pytest.raises(ModelError, match="knows the scheme isnotes, not gum"):
+        infostatus.load(trained, scheme="gum")
+
+
+def test_concurrent_and_interrupted_first_uses_leave_one_whole_cache(trained, cache):
+    digest = json.loads((trained / "config.json").read_text())["digest"]
+    (cache / f"{digest}.part").mkdir(parents=True)
+    (cache / f"{digest}.part" / "weights.bin").write_bytes(b"cut short")
+    with ThreadPoolExecutor(3) as pool:
+        results = list(pool.map(lambda _: infostatus.load(trained)("a dog fell."), range(3)))
+    assert results[0].mentions
+    assert results == results[:1] * 3
+    assert [path.name for path in cache.iterdir() if path.is_dir()] == [digest]
+
+
+def test_a_base_with_other_weights_is_refused(trained, encoder, tmp_path, monkeypatch, cache):
+    changed = tmp_path / "changed.safetensors"
+    changed.write_bytes((encoder / adapter.BASE_FILE).read_bytes()[:-1] + b"\x01")
+    monkeypatch.setattr(adapter, "download", lambda *_, **__: changed)
+    with pytest.raises(ModelError, match="not the weights of tiny/encoder"):
+        infostatus.load(trained)
+    assert not any(path.is_dir() for path in cache.iterdir())
+
+
+class Stop(Exception):
+    pass
+
+
+def losses(folder, options, last_epoch):
+    seen = {}
+
+    def report(progress):
+        if progress.scores:
+            seen[progress.epoch] = progress.loss
+            if progress.epoch == last_epoch:
+                raise Stop
+
+    with pytest.raises(Stop):
+        train(stories(12, 1), stories(3, 2), folder, options, report=report)
+    return seen
+
+
+def test_a_resumed_run_is_the_same_as_an_unbroken_one(encoder, tmp_path):
+    options = Options(encoder=str(encoder), epochs=3, window=32)
+    unbroken = losses(tmp_path / "a", options, 3)
+    assert losses(tmp_path / "b", options, 1) == {1: unbroken[1]}
+    assert losses(tmp_path / "b", options, 3) == {2: unbroken[2], 3: unbroken[3]}
+    with pytest.raises(InputError, match="other data or options"):
+        train(stories(12, 1), stories(3, 2), tmp_path / "b", replace(options, seed=1))
+
+
+def test_training_never_writes_over_a_model_or_other_files(trained, tmp_path):
+    (tmp_path / "README.md").write_text("mine")
+    for folder, cause in ((trained, "already holds a model"), (tmp_path, "new or empty folder")):
+        with pytest.raises(InputError, match=cause):
+            train(stories(4, 1), None, folder, Options())
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU is here")
+def test_training_on_an_absent_gpu_is_a_clear_error(tmp_path):
+    with pytest.raises(ModelError, match="no GPU 'cuda'"):
+        train(stories(4, 1), None, tmp_path / "model", Options(), device="cuda")
+
+
+def test_the_bundled_model_loads_back_into_pytorch_for_fine_tuning(tagger):
+    model, lexicon = pretrained.from_model("fast")
+    tagged = tagger("A ferry sank near Oslo. The captain said that he had lost his way.")
+    scoring = DevSet(gather([tagged]), lexicon, 192).score(model.eval())
+    pairs = decode(scoring, "isnotes", tagger._config.schemes["isnotes"])
+    assert metrics.overall(pairs, SCHEMES["isnotes"]).f > 80
