@@ -1,0 +1,198 @@
+"""A file or standard input, as bytes, as text or as a stream of lines."""
+
+import codecs
+import gzip
+import io
+import math
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from infostatus import limits
+from infostatus.errors import InputError
+from infostatus.formats import FORMATS
+
+_BLOCK = 1 << 16  # bytes
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ADVICE = "save it as UTF-8, or name its encoding with --encoding"
+UNDECODED = f"some bytes here are not in the encoding of the rest of the file: {_ADVICE}"
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What the user says about the input. What is None is found from each file."""
+
+    format: str | None = None
+    encoding: str | None = None
+    text_column: str | None = None
+    id_column: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.format is not None and self.format not in FORMATS:
+            raise InputError(f"unknown format {self.format!r}: use one of {', '.join(FORMATS)}")
+        try:
+            "".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise InputError(f"unknown encoding {self.encoding!r}") from None
+
+
+class Source:
+    """One input, unpacked if it is gzip. A file can be read again; a pipe only once."""
+
+    def __init__(self, path: str | Path | None, folder: Path | None = None) -> None:
+        self.path = None if path is None else Path(path)
+        """None for standard input."""
+        self.folder = folder
+        """The folder that the user named, if the file was found by searching it."""
+        self.name = "standard input" if path is None else _printable(str(path))
+        self.stem = _printable(_stem(self.path, folder)) if self.path else "stdin"
+        """The id of a document that has none of its own."""
+        self._peeked: tuple[Any, ExitStack] | None = None
+
+    def __repr__(self) -> str:
+        return f"<Source {self.name}>"
+
+    def head(self) -> bytes:
+        """The first few thousand bytes, which stay there to be read."""
+        with self._open() as (stream, closing):
+            head: bytes = stream.peek(_BLOCK)
+            if not (self.path and self.path.is_file()):
+                self._peeked = stream, closing.pop_all()
+        return head
+
+    def read_bytes(self) -> bytes:
+        held = io.BytesIO()
+        with self._open() as (stream, _):
+            while block := stream.read(_BLOCK):
+                held.write(block)
+                limits.check_size(held.tell(), "the file", self.name)
+        return held.getvalue()
+
+    def read_text(self, options: ReadOptions, limit: int | None = None) -> str:
+        """All the text, with its own line ends and without a BOM. `limit` is in characters."""
+        limit = limit or limits.MAX_BYTES
+        held, length = [], 0
+        for piece in self._pieces(options, "strict"):
+            held.append(piece)
+            length += len(piece)
+            if length > limit:
+                cause = f"the file is longer than the limit of {limit:,} characters: split it"
+                raise InputError(cause, self.name)
+        return "".join(held)
+
+    def lines(self, options: ReadOptions, errors: str = "strict") -> Iterator[str]:
+        """The lines, lazily, each with its own line end: LF, CRLF or CR."""
+        held: list[str] = []
+        length = 0
+        for piece in self._pieces(options, errors):
+            for part in io.StringIO(piece, newline=""):
+                held.append(part)
+                length += len(part)
+                if part.endswith(("\n", "\r")):
+                    yield "".join(held)
+                    held, length = [], 0
+            limits.check_size(length, "a line", self.name)
+        if held:
+            yield "".join(held)
+
+    def _pieces(self, options: ReadOptions, errors: str) -> Iterator[str]:
+        """The text in blocks, none of which ends between a CR and its LF."""
+        encoding, line, at_start = options.encoding, 1, True
+        decoder = io.IncrementalNewlineDecoder(None, translate=False)
+        decode = None
+        with self._open() as (stream, _):
+            while True:
+                block = stream.read1(_BLOCK)
+                if not encoding and not block.isascii():  # Until here, any encoding would do.
+                    block = _sample(block, stream)
+                    encoding = _encoding_of(block)
+                if encoding and not decode:
+                    decode = codecs.getincrementaldecoder(encoding)(errors).decode
+                try:
+                    text = decode(block, not block) if decode else block.decode("ascii")
+                except UnicodeError as error:
+                    line += block.count(b"\n", 0, getattr(error, "start", 0))
+                    cause = f"the file is not {encoding} text: {_ADVICE}"
+                    cause = cause if options.encoding else UNDECODED
+                    raise InputError(cause, self.name, line) from None
+                if "\0" in text and (at_start or errors == "strict"):
+                    line += text.count("\n", 0, text.index("\0"))
+                    cause = f"the file is binary, not text; if it is UTF-16, {_ADVICE}"
+                    raise InputError(cause, self.name, line)
+                yield decoder.decode(text.removeprefix("\ufeff" * at_start), not block)
+                if not block:
+                    return
+                line, at_start = line + text.count("\n"), at_start and not text
+
+    @contextmanager
+    def _open(self) -> Iterator[tuple[Any, ExitStack]]:
+        stream, closing = self._peeked or (None, ExitStack())
+        self._peeked = None
+        try:
+            with closing:
+                if stream is None:
+                    stream = closing.enter_context(self.path.open("rb") if self.path else _stdin())
+                    if stream.peek(2).startswith(b"\x1f\x8b"):
+                        stream = closing.enter_context(gzip.GzipFile(fileobj=stream))
+                yield stream, closing
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            raise InputError("the gzip data is damaged or cut short", self.name) from None
+        except OSError as error:
+            raise unreadable(error, self.name) from None
+
+
+def unreadable(error: OSError, name: str) -> InputError:
+    if isinstance(error, FileNotFoundError):
+        return InputError("no such file or folder", name)
+    return InputError(f"cannot be read: {(error.strerror or str(error)).lower()}", name)
+
+
+class _StandardInput(io.RawIOBase):
+    """Whatever stands in for standard input, made fit to peek at and safe to close."""
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        count: int = sys.stdin.buffer.readinto1(buffer)  # type: ignore[attr-defined]
+        return count
+
+
+def _stdin() -> io.BufferedReader:
+    if sys.stdin is None:
+        raise OSError("it is closed")
+    return io.BufferedReader(_StandardInput(), _BLOCK)
+
+
+def _stem(path: Path, folder: Path | None) -> str:
+    path = path.relative_to(folder) if folder else Path(path.name)
+    name = Path(path.stem if path.suffix.lower() == ".gz" else path.name).stem
+    return (path.parent / name).as_posix()
+
+
+def _printable(name: str) -> str:
+    """A file's name can hold bytes that are not text."""
+    return name.encode(errors="backslashreplace").decode()
+
+
+def _sample(block: bytes, stream: io.BufferedIOBase) -> bytes:
+    """A full block that ends between characters, as it does after two ASCII bytes."""
+    sample = bytearray(block + stream.read(_BLOCK - len(block)))
+    while not sample[-2:].isascii() and len(sample) < 16 * _BLOCK and (more := stream.read(2)):
+        sample += more
+    return bytes(sample)
+
+
+def _encoding_of(sample: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    # No threshold, since emoji and symbols are not evidence against an encoding.
+    matches = from_bytes(
+        sample, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    # Where nothing fits, decoding as UTF-8 shows the user which line is at fault.
+    return min((match.encoding for match in matches), key=_ENCODINGS.index, default="utf_8")

@@ -1,0 +1,102 @@
+"""From files, folders and standard input to documents."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from infostatus.document import Document
+from infostatus.errors import InputError
+from infostatus.formats import FORMATS
+from infostatus.formats.recognise import recognise
+from infostatus.formats.source import ReadOptions, Source, unreadable
+from infostatus.limits import check_length
+
+__all__ = ["ReadOptions", "Source", "find_sources", "read", "read_source"]
+
+# What lies beside documents in a folder, and is not one.
+_LEFT_BY_PROGRAMS = ("typesystem.xml", "thumbs.db", "desktop.ini", "__macosx", "__pycache__")
+_NOT_DOCUMENTS = (
+    ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".ico", ".mp3", ".wav", ".flac", ".m4a",
+    ".mp4", ".mov", ".css", ".js", ".woff", ".woff2", ".ttf", ".py", ".r", ".rproj", ".sh", ".lnk",
+    ".bak", ".tmp", "~",
+)  # fmt: skip
+
+
+def read(
+    *paths: str | os.PathLike[str],
+    format: str | None = None,
+    encoding: str | None = None,
+    text_column: str | None = None,
+    id_column: str | None = None,
+) -> Iterator[Document]:
+    """Read files, folders or `-` lazily and in order. The first fault raises `InputError`."""
+    options = ReadOptions(format, encoding, text_column, id_column)
+    for source in find_sources(paths):
+        for item in [source] if isinstance(source, InputError) else read_source(source, options):
+            if isinstance(item, InputError):
+                raise item
+            yield item
+
+
+def find_sources(paths: Iterable[str | os.PathLike[str]]) -> Iterator[Source | InputError]:
+    """Each file, standard input for `-`, and the documents under each folder in order of name."""
+    for given in map(os.fspath, paths):
+        if given == "-":
+            yield Source(None)
+            continue
+        path = Path(given)
+        try:
+            os.stat(given)  # noqa: PTH116 - `Path("")` would be the working folder.
+        except OSError as error:
+            yield unreadable(error, Source(given).name)
+            continue
+        if not path.is_dir():
+            yield Source(path)
+            continue
+        found = _search(path, path, set())
+        yield next(found, InputError("the folder holds no documents", given))
+        yield from found
+
+
+def read_source(source: Source, options: ReadOptions) -> Iterator[Document | InputError]:
+    """The documents of one source, with an error in place of each that cannot be read."""
+    try:
+        format = FORMATS[options.format] if options.format else recognise(source)
+        for number, item in enumerate(format.module.read(source, options), 1):
+            if isinstance(item, InputError):
+                yield item.at(source.name)
+                continue
+            id = item.id or (source.stem if number == 1 else f"{source.stem}-{number}")
+            try:
+                check_length(
+                    item.text, source.name if id == source.stem else f"{source.name}: {id}"
+                )
+            except InputError as error:
+                yield error
+            else:
+                yield item if item.id else replace(item, id=id)
+    except InputError as error:
+        yield error.at(source.name)
+
+
+def _search(folder: Path, root: Path, seen: set[Path]) -> Iterator[Source | InputError]:
+    if folder.resolve() in seen:  # A link can lead back to a folder above it.
+        return
+    seen.add(folder.resolve())
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError as error:
+        yield unreadable(error, str(folder))
+        return
+    for entry in entries:
+        name, path = entry.name.lower(), folder / entry.name
+        if name.startswith((".", "~$")) or name in _LEFT_BY_PROGRAMS:
+            continue
+        try:
+            if entry.is_dir():
+                yield from _search(path, root, seen)
+            elif not name.endswith(_NOT_DOCUMENTS) and (entry.is_file() or entry.is_symlink()):
+                yield Source(path, root)
+        except OSError as error:
+            yield unreadable(error, str(path))
