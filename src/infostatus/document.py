@@ -88,6 +88,17 @@ class Document:
         by_span.update((mention.span, mention) for mention in own)
         object.__setattr__(self, "mentions", own)
 
+    def _repr_html_(self) -> str:
+        from infostatus.view.page import frame
+
+        return frame(self)
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """A flat record for each mention, ready for `pandas.DataFrame`."""
+        from infostatus.records import records
+
+        return list(records(self))
+
     def __repr__(self) -> str:
         opening = self.text if len(self.text) <= 40 else self.text[:39] + "…"
         return f"<Document {self.id!r}: {opening!r}, {len(self.mentions)} mentions>"

@@ -62,6 +62,8 @@ SCHEMES = {
     )
 }
 DEFAULT_SCHEME = "isnotes"
+ANCHORED = {label: kind for s in SCHEMES.values() for label, kind in s.anchored.items()}
+"""The type of link that a label of any scheme implies."""
 
 
 def scheme_named(name: str) -> Scheme:

@@ -1,44 +1,32 @@
 """Mentions in the running text: `[The roof]{3 mediated/bridging <2} leaked.`
 
 In the braces stand the entity's number, the status, and `<N` for each entity that anchors it.
+An anchor that is no mention is `<"its words"` or `<@START-END`. After an anchor come its link's
+type, unless the status implies it, and its subtypes, each behind a colon.
 """
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from urllib.parse import unquote
 
 from infostatus.document import Document, Link, Mention, Span, reading_order
 from infostatus.errors import InputError
-from infostatus.schemes import SCHEMES, scheme_of
+from infostatus.formats.brackets_writer import HEADER, QUOTABLE
+from infostatus.formats.brackets_writer import render as render
+from infostatus.formats.brackets_writer import write as write
+from infostatus.schemes import ANCHORED, LINK_TYPES, SCHEMES, scheme_of
 
-_HEADER = "# id: "
-_SPECIAL = re.compile(r"[\[\]\\]|^(?=# id: )", re.MULTILINE)
-_MARK = re.compile(r"\\(.)|(\[)|\](?:\{([^{}\n]*)\})?", re.DOTALL)
-_NOTE = re.compile(r"\s*(\d{1,9})?\s*([A-Za-z][\w:/]*)?((?:\s*<\d{1,9})*)\s*")
+_MARK = re.compile(r"\\(u[0-9a-f]{4}|.)|(\[)|\](?:\{([^{}\n]*)\})?", re.DOTALL)
+_TARGET = rf'\d{{1,9}}|"{QUOTABLE}"|@\d{{1,9}}-\d{{1,9}}'
+_KINDS = r"(?::[\w.~%-]++)*+"
+_ANCHOR = re.compile(f"<({_TARGET})({_KINDS})")
+_NOTE = re.compile(rf"\s*+(\d{{1,9}})?\s*+([A-Za-z][\w:/]*+)?((?:\s*+<(?:{_TARGET}){_KINDS})*+)\s*")
 _STATUSES = {x.removeprefix("mediated/"): x for scheme in SCHEMES.values() for x in scheme.labels}
-_ANCHORED = {label: kind for s in SCHEMES.values() for label, kind in s.anchored.items()}
-
-
-def render(document: Document) -> str:
-    entities = {mention.span: mention.entity for mention in document.mentions}
-    marks: list[tuple[int, int, int, str]] = []
-    for order, mention in enumerate(document.mentions):
-        anchors = [
-            f"<{entities[link.span]}"
-            for link in mention.links
-            if link.type not in ("coreference", "nested") and entities.get(link.span) is not None
-        ]
-        note = " ".join(str(x) for x in (mention.entity, mention.status, *anchors) if x is not None)
-        marks += [(mention.start, 1, order, "["), (mention.end, 0, -order, f"]{{{note}}}")]
-    parts, done = [], 0
-    for offset, _, _, mark in [*sorted(marks), (len(document.text), 0, 0, "")]:
-        parts += [_SPECIAL.sub(r"\\\g<0>", document.text[done:offset]), mark]
-        done = offset
-    return "".join(parts)
 
 
 def parse(marked: str, id: str = "") -> Document:
-    """Read one document. The `mediated/` of a status, and all that is in braces, may be left out."""
+    """Read one document. The `mediated/` of a status, and the braces, may be left out."""
     parts: list[str] = []
     opened: list[tuple[int, int]] = []  # Offsets in the plain and in the marked text.
     notes: dict[Span, re.Match[str]] = {}
@@ -48,7 +36,7 @@ def parse(marked: str, id: str = "") -> Document:
         return InputError(cause, line=marked.count("\n", 0, offset) + 1)
 
     for mark in _MARK.finditer(marked):
-        parts.append(marked[done : mark.start()] + (mark[1] or ""))
+        parts.append(marked[done : mark.start()] + _character(mark))
         length, done = length + len(parts[-1]), mark.end()
         if mark[2]:
             opened.append((length, done))
@@ -68,8 +56,8 @@ def parse(marked: str, id: str = "") -> Document:
 def parse_all(lines: Iterable[str]) -> Iterator[Document]:
     """Read the documents that lines such as `# id: a` divide."""
     id, first, held = "", 1, list[str]()
-    for number, line in enumerate([*lines, _HEADER], 1):
-        if not line.startswith(_HEADER):
+    for number, line in enumerate([*lines, HEADER], 1):
+        if not line.startswith(HEADER):
             held.append(line)
             continue
         if id or "".join(held).strip():
@@ -77,7 +65,16 @@ def parse_all(lines: Iterable[str]) -> Iterator[Document]:
                 yield parse("".join(held).rstrip("\r\n"), id)
             except InputError as error:
                 raise InputError(error.cause, line=first + (error.line or 1) - 1) from None
-        id, first, held = line.removeprefix(_HEADER).strip(), number + 1, []
+        id, first, held = _id_in(line), number + 1, []
+
+
+def _character(escape: re.Match[str]) -> str:
+    code = escape[1] or ""
+    return chr(int(code[1:], 16)) if len(code) > 1 else code
+
+
+def _id_in(header: str) -> str:
+    return re.sub(r"\\(u[0-9a-f]{4}|\\)", _character, header.removeprefix(HEADER).strip())
 
 
 def _mentions(text: str, notes: dict[Span, re.Match[str]]) -> Iterator[Mention]:
@@ -88,11 +85,27 @@ def _mentions(text: str, notes: dict[Span, re.Match[str]]) -> Iterator[Mention]:
         status = _STATUSES.get(name, name) if name else None
         entity, unnumbered = (int(number), unnumbered) if number else (unnumbered, unnumbered + 1)
         links = [Link("coreference", *latest[entity])] if entity in latest else []
-        links += [
-            Link(_ANCHORED.get(status or "", "split"), *latest[int(anchor)])
-            for anchor in re.findall(r"\d+", anchors)
-            if int(anchor) in latest
-        ]
+        for target, suffix in _ANCHOR.findall(anchors):
+            kinds = [unquote(kind) for kind in suffix.split(":")[1:]]
+            usual = ANCHORED.get(status or "", "split")
+            kind = kinds.pop(0) if kinds and kinds[0] in LINK_TYPES else usual
+            if not (anchor := _find(target, text, span[0], latest)):
+                raise InputError(
+                    f"the anchor of {{{notes[span].string}}} is not in the text before it",
+                    line=text.count("\n", 0, span[1]) + 1,
+                )
+            links.append(Link(kind, *anchor, tuple(kinds)))
         latest[entity] = span
         mention = Mention(*span, text[span[0] : span[1]], status=status, entity=entity)
         yield replace(mention, links=tuple(links))
+
+
+def _find(target: str, text: str, before: int, latest: dict[int, Span]) -> Span | None:
+    if target.isdecimal():
+        return latest.get(int(target))
+    if target.startswith("@"):
+        start, end = map(int, target[1:].split("-"))
+    else:
+        start = text.rfind(target[1:-1], 0, before)
+        end = start + len(target) - 2
+    return (start, end) if 0 <= start < end <= len(text) else None
