@@ -1,0 +1,11 @@
+"""HTML: a web page's text in, the view out."""
+
+from collections.abc import Iterable, Iterator
+
+from infostatus.document import Document
+
+
+def write(documents: Iterable[Document]) -> Iterator[str]:
+    from infostatus.view.page import page  # Reading needs no template engine.
+
+    return page(documents)
