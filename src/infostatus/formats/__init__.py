@@ -35,6 +35,7 @@ FORMATS = {
         Format("tsv", (".tsv",)),
         Format("brackets", (".brackets",), writable=True),
         Format("jsonl", (".jsonl", ".ndjson"), writable=True),
+        Format("jsonlines", (".jsonlines",)),
         Format("conllu", (".conllu",), writable=True),
         Format("csv", (".csv",), writable=True),
         Format("html", (".html", ".htm", ".xhtml"), writable=True),
