@@ -1,10 +1,11 @@
 """Exact-match scores. Each is a pure function of gold and predicted documents."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass
 
-from infostatus.document import Document, Mention, Span
+from infostatus.document import Document, Mention
+from infostatus.evaluation import chains
 from infostatus.schemes import Scheme
 
 Pair = tuple[Document, Document]
@@ -12,6 +13,8 @@ Pair = tuple[Document, Document]
 
 GIVEN = "giv"
 """What stands for both of GUM's labels for given, where they are merged."""
+
+BINS = 10
 
 
 @dataclass(frozen=True)
@@ -78,12 +81,15 @@ def overall(pairs: Iterable[Pair], scheme: Scheme, *, merge: bool = False) -> Ta
     return total(by_label(pairs, scheme, merge=merge).values())
 
 
+def bridging_label(scheme: Scheme) -> str:
+    return next(label for label, kind in scheme.anchored.items() if kind == "bridging")
+
+
 def bridging_links(pairs: Iterable[Pair], scheme: Scheme) -> Tally:
     """A bridging anaphor is right if its first link points into the gold anchor's entity."""
-    label = next(label for label, kind in scheme.anchored.items() if kind == "bridging")
-    tally = Tally()
+    label, tally = bridging_label(scheme), Tally()
     for gold, guess in pairs:
-        entity = _entities(gold)
+        entity = chains.entities(gold)
         wanted, offered = (
             {
                 m.span: anchors
@@ -105,27 +111,16 @@ def coreference(pairs: Sequence[Pair]) -> dict[str, tuple[float, float, float]]:
 
     Numerators and denominators are summed over documents, as in the CoNLL-2012 scorer.
     """
-    from scorch import scores  # It brings SciPy, which tagging should not wait for.
-
-    metrics = {
-        "muc": (scores.muc, lambda chains: sum(len(chain) - 1 for chain in chains)),
-        "b_cubed": (scores.b_cubed, lambda chains: sum(map(len, chains))),
-        "ceaf_e": (scores.ceaf_e, len),
-    }
-    chained = [(_chains(gold), _chains(guess)) for gold, guess in pairs]
+    counted = [chains.parts(gold, guess) for gold, guess in pairs]
     result = {}
-    for name, (metric, weight) in metrics.items():
-        scored = [(g, p, metric(g, p)) for g, p in chained if weight(g) and weight(p)]
-        recall = sum(weight(g) * s[0] for g, _, s in scored) / (
-            sum(weight(g) for g, _ in chained) or 1
-        )
-        precision = sum(weight(p) * s[1] for _, p, s in scored) / (
-            sum(weight(p) for _, p in chained) or 1
-        )
+    for name in chains.METRICS:
+        parts = [document[name] for document in counted]
+        recall = sum(p.recalled for p in parts) / (sum(p.gold for p in parts) or 1)
+        precision = sum(p.precise for p in parts) / (sum(p.predicted for p in parts) or 1)
         f = 2 * recall * precision / (recall + precision or 1)
         result[name] = float(100 * recall), float(100 * precision), float(100 * f)
     recall, precision, f = (
-        sum(column) / len(metrics) for column in zip(*result.values(), strict=True)
+        sum(column) / len(result) for column in zip(*result.values(), strict=True)
     )
     return result | {"conll": (recall, precision, f)}
 
@@ -134,27 +129,24 @@ def outcomes(pairs: Iterable[Pair], scheme: Scheme) -> list[tuple[Mention, bool]
     """Each predicted mention, and whether its span and its (merged) label are right."""
     judged = []
     for gold, guess in pairs:
-        labels = {m.span: merged(m.status, scheme) for m in gold.mentions}
-        judged += [(m, labels.get(m.span) == merged(m.status, scheme)) for m in guess.mentions]
+        wanted = {(m.span, merged(m.status, scheme)) for m in gold.mentions}
+        judged += [(m, (m.span, merged(m.status, scheme)) in wanted) for m in guess.mentions]
     return judged
 
 
-def calibration_error(pairs: Iterable[Pair], scheme: Scheme, bins: int = 10) -> float | None:
-    """The mean gap between confidence and accuracy, over bins of equal width (Naeini et al. 2015)."""
+def calibration_gaps(
+    pairs: Iterable[Pair], scheme: Scheme, bins: int = BINS
+) -> tuple[list[float], int]:
+    """Confidence less correctness, summed in each bin, and how many mentions have a confidence."""
     gaps, count = [0.0] * bins, 0
     for mention, is_right in outcomes(pairs, scheme):
         if mention.confidence is not None:
             gaps[min(int(mention.confidence * bins), bins - 1)] += mention.confidence - is_right
             count += 1
+    return gaps, count
+
+
+def calibration_error(pairs: Iterable[Pair], scheme: Scheme, bins: int = BINS) -> float | None:
+    """The mean gap between confidence and accuracy, in bins of one width (Naeini et al. 2015)."""
+    gaps, count = calibration_gaps(pairs, scheme, bins)
     return sum(map(abs, gaps)) / count if count else None
-
-
-def _entities(document: Document) -> Mapping[Span, Hashable]:
-    return {m.span: m.span if m.entity is None else m.entity for m in document.mentions}
-
-
-def _chains(document: Document) -> list[set[Span]]:
-    chains: dict[Hashable, set[Span]] = {}
-    for span, entity in _entities(document).items():
-        chains.setdefault(entity, set()).add(span)
-    return list(chains.values())

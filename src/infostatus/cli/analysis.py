@@ -1,0 +1,33 @@
+"""What `evaluate`, `compare` and `stats` share."""
+
+import json
+from collections.abc import Iterable
+
+import click
+
+from infostatus.cli.inputs import Inputs
+from infostatus.document import Document
+from infostatus.formats.source import ReadOptions
+from infostatus.writing import encode
+
+seed_option = click.option(
+    "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Seeds the bootstrap."
+)
+
+
+def read_whole(options: ReadOptions, *groups: Iterable[str]) -> list[list[Document]]:
+    """Every document of each group of paths, or none: a score over a part would mislead."""
+    inputs = [Inputs(paths, options) for paths in groups]
+    documents = [list(each) for each in inputs]
+    if any(each.failed for each in inputs):
+        raise click.ClickException("nothing was scored, since some input could not be read")
+    return documents
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=2, allow_nan=False) + "\n"
+
+
+def show(text: str) -> None:
+    """To standard output as UTF-8, whatever the locale."""
+    click.echo(encode(text), nl=False)

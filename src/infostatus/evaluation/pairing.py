@@ -1,0 +1,104 @@
+"""Match the documents of two annotations one to one, and put each pair on one text."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+from os.path import commonprefix
+
+from infostatus.document import Document, Link, Mention, Span
+from infostatus.errors import InputError
+from infostatus.evaluation.metrics import Pair
+
+
+def pair(
+    first: Sequence[Document], second: Sequence[Document], names: tuple[str, str]
+) -> list[Pair]:
+    """By id and text, else by text alone; whitespace aside. `names` are for the errors."""
+    ours, theirs = index(first, names[0]), index(second, names[1])
+    spare: dict[str, list[Document]] = defaultdict(list)
+    for key, document in theirs.items():
+        if key not in ours:
+            spare[key[1]].append(document)
+    pairs = []
+    for key, document in ours.items():
+        if key in theirs:
+            partner = theirs[key]
+        elif len(candidates := spare[key[1]]) == 1:
+            partner = candidates.pop()
+        elif candidates:
+            ids = " and ".join(repr(candidate.id) for candidate in candidates[:2])
+            raise InputError(f"{ids} in {names[1]} both have the text of {document.id!r}")
+        else:
+            raise _unmatched(document, second, names)
+        pairs.append((on_text(document, document.text), on_text(partner, document.text)))
+    if extra := [document for left in spare.values() for document in left]:
+        more = f" (and {len(extra) - 1} more)" if extra[1:] else ""
+        raise InputError(f"document {extra[0].id!r}{more} is in {names[1]} but not in {names[0]}")
+    return pairs
+
+
+def index(documents: Sequence[Document], name: str) -> dict[tuple[str, str], Document]:
+    """The documents by id and by text without whitespace. None may come twice."""
+    found = {}
+    for document in documents:
+        key = document.id, _solid(document.text)
+        if key in found:
+            raise InputError(f"document {document.id!r} is in {name} twice")
+        found[key] = document
+        labels: dict[Span, str | None] = {}
+        for mention in on_text(document, document.text).mentions:
+            if labels.setdefault(mention.span, mention.status) != mention.status:
+                raise InputError(
+                    f"document {document.id!r} in {name} gives two labels to the mention "
+                    f"at {mention.start}-{mention.end}"
+                )
+    return found
+
+
+def on_text(document: Document, text: str) -> Document:
+    """Its mentions over a text that differs only in whitespace, with none at their edges."""
+    if text == document.text and not any(
+        text[x.start : x.start + 1].isspace() or text[x.end - 1 : x.end].isspace()
+        for mention in document.mentions
+        for x in (mention, *mention.links)
+    ):
+        return document
+    before = [0, *accumulate(not character.isspace() for character in document.text)]
+    places = [*(i for i, character in enumerate(text) if not character.isspace()), len(text)]
+
+    def moved(start: int, end: int) -> Span:
+        first, stop = before[start], before[end]
+        return places[first], places[stop - 1] + 1 if stop > first else places[first]
+
+    def move(mention: Mention) -> Mention:
+        start, end = moved(*mention.span)
+        links = tuple(Link(k.type, *moved(*k.span), k.subtypes) for k in mention.links)
+        head = mention.head and moved(*mention.head)
+        return replace(mention, start=start, end=end, text=text[start:end], head=head, links=links)
+
+    mentions = tuple(map(move, document.mentions))
+    return Document(
+        text, document.id, document.scheme, document.model, document.meta, mentions=mentions
+    )
+
+
+def _solid(text: str) -> str:
+    return "".join(text.split())
+
+
+def _unmatched(
+    document: Document, others: Sequence[Document], names: tuple[str, str]
+) -> InputError:
+    namesake = next((other for other in others if other.id == document.id), None)
+    if namesake is None or _solid(namesake.text) == _solid(document.text):
+        return InputError(f"document {document.id!r} is in {names[0]} but not in {names[1]}")
+    words = document.text.split(), namesake.text.split()
+    same = len(commonprefix([_solid(document.text), _solid(namesake.text)]))  # noqa: RUF071
+    ours, theirs = (
+        " ".join(w[max(0, sum(n <= same for n in accumulate(map(len, w))) - 2) :][:6])[:80]
+        for w in words
+    )
+    return InputError(
+        f"the text of {document.id!r} differs: {ours!r} in {names[0]}, but {theirs!r} in {names[1]}"
+    )

@@ -1,0 +1,129 @@
+"""Evaluations and comparisons as text to read."""
+
+from collections.abc import Iterator
+
+from infostatus.evaluation.agreement import Comparison
+from infostatus.evaluation.metrics import GIVEN
+from infostatus.evaluation.report import Evaluation
+from infostatus.evaluation.scores import Score, Scores
+from infostatus.evaluation.sources import counted
+from infostatus.stats.bootstrap import Estimate
+from infostatus.stats.layout import one_line, table
+
+INTERVALS = "In brackets: 95% intervals, bootstrapped over documents."
+_COREFERENCE = {"muc": "MUC", "b_cubed": "B3", "ceaf_e": "CEAF-e", "conll": "CoNLL"}
+
+
+def evaluation_table(report: Evaluation) -> str:
+    heading = [
+        f"{report.system} on {counted(report.documents, 'document')}, {report.scheme} scheme",
+        f"Gold labels: {report.gold_labels}",
+        *report.notes,
+        *([INTERVALS] if report.documents > 1 else []),
+    ]
+    raw, given = report.end_to_end, report.gold_mentions
+    parts = [
+        "\n".join(map(one_line, heading)),
+        _scores("End to end, from raw text" if given else "Predictions", raw),
+        _summary("accuracy on the spans found", raw),
+        table(
+            ["Share of mentions, %", "gold", "predicted"],
+            ([_name(x), f"{s.gold:.1f}", f"{s.predicted:.1f}"] for x, s in raw.shares.items()),
+        ),
+    ]
+    if given:
+        parts += [
+            _scores("On gold mentions", given, skip=1),
+            _summary("accuracy on gold mentions", given),
+        ]
+    if report.groups:
+        parts.append(_groups(report))
+    return "\n\n".join(parts)
+
+
+def comparison_table(comparison: Comparison) -> str:
+    parts = [comparison_summary(comparison), counted(len(comparison.differences), "difference")]
+    if comparison.differences:
+        rows = (
+            [
+                d.document,
+                f"{d.start}-{d.end}",
+                "(no mention)" if d.kind == "only in B" else d.a or "(no label)",
+                "(no mention)" if d.kind == "only in A" else d.b or "(no label)",
+                f"{d.left[-25:]}[{_shortened(d.text)}]{d.right[:25]}",
+            ]
+            for d in comparison.differences
+        )
+        parts.append(table(["document", "offsets", "A", "B", "context"], rows, left=5))
+    return "\n\n".join(parts)
+
+
+def comparison_summary(c: Comparison) -> str:
+    lines = [
+        f"{counted(c.documents, 'document')}, {c.scheme} scheme",
+        f"Labels of A: {c.labels_a}",
+        f"Labels of B: {c.labels_b}",
+        *([INTERVALS] if c.documents > 1 else []),
+        "",
+        f"mentions: {c.mentions_a:,} in A, {c.mentions_b:,} in B, {c.shared:,} shared",
+        f"span F: {c.span_f:.1f}",
+        f"same label on shared spans, %: {c.agreement:.1f}",
+        f"Cohen's kappa on shared spans: {c.kappa:.3f}",
+    ]
+    return "\n".join(map(one_line, lines))
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= 60 else f"{text[:28]} … {text[-28:]}"
+
+
+def _name(label: str) -> str:
+    return "giv (merged)" if label == GIVEN else label
+
+
+def _rows(scores: Scores) -> Iterator[tuple[str, Score]]:
+    yield "mentions", scores.mentions
+    yield "overall", scores.overall
+    if GIVEN in scores.labels:
+        yield "overall, giv merged", scores.overall_merged
+    yield from ((_name(label), score) for label, score in scores.labels.items())
+    yield "bridging anaphors", scores.bridging_anaphors
+    yield "bridging links", scores.bridging_links
+    yield from ((f"coreference {_COREFERENCE[m]}", s) for m, s in scores.coreference.items())
+
+
+def _scores(title: str, scores: Scores, skip: int = 0) -> str:
+    rows = (
+        [
+            name,
+            *((s.counts.gold, s.counts.predicted) if s.counts else ("", "")),
+            *(f"{Estimate(x.value):.1f}" for x in (s.recall, s.precision)),
+            f"{s.f:.1f}",
+        ]
+        for name, s in list(_rows(scores))[skip:]
+    )
+    return table([title, "gold", "predicted", "recall", "precision", "F"], rows)
+
+
+def _summary(name: str, scores: Scores) -> str:
+    merged = [f"{name}, giv merged: {scores.accuracy_merged:.1f}"] if GIVEN in scores.labels else []
+    calibration = f"expected calibration error: {scores.calibration_error:.3f}"
+    return "\n".join([f"{name}: {scores.accuracy:.1f}", *merged, calibration])
+
+
+def _groups(report: Evaluation) -> str:
+    rows = (
+        [
+            name,
+            group.documents,
+            *(f"{score.f:.1f}" for score in (raw.mentions, raw.overall_merged)),
+            f"{(group.gold_mentions or raw).accuracy_merged:.1f}",
+            *(f"{score.f:.1f}" for score in (raw.bridging_anaphors, raw.coreference["conll"])),
+        ]
+        for name, group in report.groups.items()
+        for raw in [group.end_to_end]
+    )
+    accuracy = "accuracy, gold mentions" if report.gold_mentions else "accuracy, spans found"
+    title = f"By {report.by}" + (", giv merged" if GIVEN in report.end_to_end.labels else "")
+    header = [title, "documents", "mention F", "overall F", accuracy, "bridging F", "CoNLL F"]
+    return table(header, rows)

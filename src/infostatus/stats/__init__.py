@@ -1,0 +1,1 @@
+"""Describe how texts use old, mediated and new mentions."""
