@@ -72,9 +72,11 @@ def scheme_named(name: str) -> Scheme:
     return SCHEMES[name]
 
 
-def scheme_of(labels: Iterable[str | None]) -> str | None:
-    """The first scheme that has all these labels, or None if there is no label."""
+def scheme_of(labels: Iterable[str | None], stated: str | None = None) -> str | None:
+    """The stated or else the first scheme that has all these labels; None if there is neither."""
     used = {label for label in labels if label}
+    if stated in SCHEMES and used.issubset(SCHEMES[stated].labels):
+        return stated
     if not used:
         return None
     nearest = max(SCHEMES.values(), key=lambda scheme: len(used.intersection(scheme.labels)))

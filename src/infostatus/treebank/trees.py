@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from infostatus.document import Sentence, Span
 
+Place = tuple[int, int]
+"""A first and a last word."""
 _DEMONSTRATIVES = {"this", "that", "these", "those"}
 _INDEFINITES = {"a", "an", "some", "any", "another", "no", "several", "many", "few"}
 
@@ -24,6 +27,15 @@ class Word:
     relation: str
 
 
+@dataclass(frozen=True, slots=True)
+class WordLink:
+    """A `Link` that points at words."""
+
+    type: str
+    place: Place
+    subtypes: tuple[str, ...]
+
+
 @dataclass
 class Markable:
     """One bracket of the `Entity` layer, from its `first` word to its `last`, both included."""
@@ -32,11 +44,15 @@ class Markable:
     first: int
     last: int
     fields: Mapping[str, str]
-    """The values that `# global.Entity` names."""
+    """The values that `# global.Entity` names, and those in its `other`."""
     bridges: list[tuple[str, tuple[str, ...]]] = field(default_factory=list)
     """The anchors' entities, each with its subtypes."""
     parts: list[str] = field(default_factory=list)
     """The entities of a split antecedent."""
+    links: list[WordLink] = field(default_factory=list)
+    head: int | None = None
+    """The head word, if the bracket gives one."""
+    line: int = 0
 
 
 @dataclass(frozen=True)
@@ -44,12 +60,14 @@ class Treebank:
     """One document of a CoNLL-U file."""
 
     id: str
-    meta: Mapping[str, str]
+    meta: Mapping[str, Any]
     text: str
     words: list[Word]
     sentences: list[Sentence]
     markables: list[Markable]
     source: str
+    scheme: str | None = None
+    model: str | None = None
 
     @cached_property
     def children(self) -> Mapping[int | None, list[int]]:

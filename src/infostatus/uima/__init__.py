@@ -1,0 +1,1 @@
+"""UIMA XMI in the shape that INCEpTION imports and exports."""
