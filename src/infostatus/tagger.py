@@ -1,7 +1,7 @@
 """A loaded model, and the calls that most programs need."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from typing import Any
 
@@ -20,6 +20,7 @@ from infostatus.storage.locate import BUNDLED, DEFAULT_MODEL, find, with_weights
 from infostatus.text.segment import segment
 
 Text = str | Document
+OnProgress = Callable[[Document, int], None]
 
 
 class Tagger:
@@ -45,6 +46,12 @@ class Tagger:
         self._model = folder.name if folder.parent == BUNDLED else folder
         self._settings: dict[str, Any] = {"scheme": scheme, "device": device, "threads": threads}
         folder = with_weights(folder, self._config, progress=progress)
+        self._pair = None
+        if self._config.kind == "pair":
+            from infostatus.paper.pair import Pair
+
+            self._pair = Pair(folder, self._config, device, threads or usable_cpus())
+            return
         self._network = Runtime(folder, device)
         self._lexicon = Lexicon.read(folder / TOKENIZER)
 
@@ -64,23 +71,33 @@ class Tagger:
         return document
 
     def pipe(
-        self, texts: Iterable[Text], *, keep_mentions: bool = False, context: Text | None = None
+        self,
+        texts: Iterable[Text],
+        *,
+        keep_mentions: bool = False,
+        context: Text | None = None,
+        on_progress: OnProgress | None = None,
     ) -> Iterator[Document]:
         """Tag texts lazily and in order. A `Document` keeps its id, meta, words and sentences.
 
         With `keep_mentions`, a document's own mentions are labelled and no others are sought.
         `context` is text that the reader of each has already seen.
+        `on_progress` is called now and then with the document in hand and the offset reached.
         """
         if isinstance(texts, str):
             raise TypeError("pipe() takes several texts: call the tagger itself on one")
         seen = None if context is None else segment(_as_document(context))
+        if self._pair:
+            return self._pair.pipe(map(_as_document, texts), keep_mentions, seen)
         discourses = (
             Discourse(_as_document(text), keep_mentions=keep_mentions, context=seen)
             for text in texts
         )
-        return self._annotate(discourses)
+        return self._annotate(discourses, on_progress)
 
-    def _annotate(self, discourses: Iterable[Discourse]) -> Iterator[Document]:
+    def _annotate(
+        self, discourses: Iterable[Discourse], on_progress: OnProgress | None
+    ) -> Iterator[Document]:
         packer = partial(Packer, self._lexicon, self._config.window)
         threads = self._settings["threads"] or usable_cpus()
         calibration = self._config.schemes[self.scheme]
@@ -89,6 +106,9 @@ class Tagger:
             annotation = annotation or Annotation(discourse.document, self._scheme, calibration)
             if scored:
                 annotation.add(*scored)
+                found, _, _, is_context = scored
+                if on_progress and not is_context:
+                    on_progress(discourse.document, found.window.tokens[-1].span[1])
             else:
                 yield annotation.finish(self.model)
                 annotation = None

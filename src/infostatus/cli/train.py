@@ -57,14 +57,14 @@ def command(
     from infostatus.training.options import Options
     from infostatus.training.run import train
 
-    _quieten_transformers()
+    quieten_transformers()
     chosen = Options.fine_tuning(settings["init"]) if settings["init"] else Options()
     chosen = replace(chosen, **{name: x for name, x in settings.items() if x is not None})
-    config = train(documents, dev_documents, output, chosen, device=device, report=_Reporter())
+    config = train(documents, dev_documents, output, chosen, device=device, report=Reporter())
     click.echo(f"Wrote {config.identity} to {output}", err=True)
 
 
-def _quieten_transformers() -> None:
+def quieten_transformers() -> None:
     """It warns of the encoder's unused language-model head, which is as it should be."""
     from transformers.utils import logging
 
@@ -72,7 +72,7 @@ def _quieten_transformers() -> None:
     logging.disable_progress_bar()
 
 
-class _Reporter:
+class Reporter:
     """A bar for each epoch on a terminal, and a line of dev scores after it anywhere."""
 
     def __init__(self) -> None:
@@ -91,4 +91,5 @@ class _Reporter:
         self._bar.close()
         self._bar = None
         scores = ", ".join(f"{k} {v:.1f}" for k, v in progress.scores.items() if k != "score")
-        click.echo(f"epoch {progress.epoch}: loss {progress.loss:.3f}; dev {scores}", err=True)
+        line = f"epoch {progress.epoch}: loss {progress.loss:.3f}"
+        click.echo(f"{line}; dev {scores}" if scores else line, err=True)

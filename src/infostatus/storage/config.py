@@ -19,6 +19,8 @@ class Config:
     format_version: int = FORMAT_VERSION
     library_version: str
     name: str
+    kind: str = "joint"
+    """Or `pair`: the two models of Hou (2021)."""
     digest: str = ""
     """Of the weights and the calibration."""
     window: int

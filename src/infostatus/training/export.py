@@ -23,12 +23,16 @@ Inputs = dict[str, tuple[Tensor, tuple[int, ...]]]
 
 
 def export(model: JointModel, folder: Path) -> None:
-    model = quantised(model)
+    inputs = _examples(model.encoder.transformer.config.hidden_size)
+    write_graphs(quantised(model), {name: inputs[name] for name in GRAPHS}, folder)
+
+
+def write_graphs(model: nn.Module, inputs: dict[str, Inputs], folder: Path) -> None:
+    """A graph for each named part of an int8 model, and a float one for its `encoder`."""
     arrays = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
     index = weights.lay_out(arrays)
     weights.write(folder, arrays, index)
-    inputs = _examples(model.encoder.transformer.config.hidden_size)
-    for name in (*GRAPHS, FLOAT_ENCODER):
+    for name in (*inputs, FLOAT_ENCODER):
         part = "encoder" if name == FLOAT_ENCODER else name
         for module in model.modules():
             if isinstance(module, Int8Linear):

@@ -14,6 +14,11 @@ _ATTENTION = "eager"  # In bfloat16 on a CPU, it trains faster than the fused ki
 
 
 def from_encoder(name: str) -> tuple[JointModel, Lexicon]:
+    transformer, lexicon = load_encoder(name)
+    return _joint_model(transformer), lexicon
+
+
+def load_encoder(name: str) -> tuple[PreTrainedModel, Lexicon]:
     try:
         transformer = AutoModel.from_pretrained(
             name, attn_implementation=_ATTENTION, dtype=torch.float32
@@ -22,7 +27,7 @@ def from_encoder(name: str) -> tuple[JointModel, Lexicon]:
     except (OSError, ValueError) as error:
         cause = str(error).partition("\n")[0]
         raise ModelError(f"cannot load the encoder {name!r}: {cause}") from None
-    return _joint_model(transformer), Lexicon(tokenizer.backend_tokenizer.to_str())
+    return transformer, Lexicon(tokenizer.backend_tokenizer.to_str())
 
 
 def from_model(name: str) -> tuple[JointModel, Lexicon]:

@@ -1,7 +1,7 @@
 """Stand-ins that hold a layer's weights as int8, and export as ONNX Runtime's fast kernels."""
 
 import copy
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -10,6 +10,8 @@ from transformers import AttentionInterface
 
 from infostatus.storage import weights
 from infostatus.training.network import JointModel
+
+Model = TypeVar("Model", bound=nn.Module)
 
 _SMALLEST = 50_000  # Smaller matrices gain no speed, and lose the most accuracy.
 _SMALLEST_TABLE = 1_000_000
@@ -50,7 +52,7 @@ class Int8Embedding(nn.Module):
         return F.embedding(ids, self.table).float() * self.table_scale[ids].unsqueeze(-1)
 
 
-def quantised(model: JointModel) -> JointModel:
+def with_int8(model: Model) -> Model:
     """A copy that can be exported, but not run."""
     model = copy.deepcopy(model).cpu().eval()
     for name, module in list(model.named_modules()):
@@ -58,6 +60,12 @@ def quantised(model: JointModel) -> JointModel:
             model.set_submodule(name, Int8Linear(module))
         elif isinstance(module, nn.Embedding) and module.weight.numel() >= _SMALLEST_TABLE:
             model.set_submodule(name, Int8Embedding(module))
+    return model
+
+
+def quantised(model: JointModel) -> JointModel:
+    """`with_int8`, and with attention as one operator."""
+    model = with_int8(model)
     AttentionInterface.register("onnx", _attention)
     model.encoder.transformer.set_attn_implementation("onnx")
     return model

@@ -1,0 +1,149 @@
+"""Biaffine attention over a BiLSTM, after Yu et al. (2020) in their high-F1 setting."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+from torch.nn.utils import rnn
+
+from infostatus.document import Document, Mention
+from infostatus.evaluation import metrics
+from infostatus.paper.classifier import check_length, padded
+from infostatus.paper.inputs import Passage, passages
+from infostatus.paper.settings import Settings
+from infostatus.training.devices import bfloat16
+from infostatus.training.pretrained import load_encoder
+
+MAX_WORDS = 30
+_LSTM_WIDTH, _LSTM_LAYERS, _END_WIDTH = 200, 3, 150
+_ENCODER_LAYERS = 4
+_SENTENCES = 16
+
+
+@dataclass(frozen=True)
+class _Sentence:
+    passage: Passage
+    vectors: Tensor
+    """[words, hidden], from the frozen encoder."""
+    gold: tuple[tuple[int, int], ...]
+
+
+class _Network(nn.Module):
+    def __init__(self, hidden: int) -> None:
+        super().__init__()
+        self.dropout = nn.Dropout(0.2)
+        self.lstm = nn.LSTM(
+            hidden, _LSTM_WIDTH, _LSTM_LAYERS, batch_first=True, dropout=0.4, bidirectional=True
+        )
+        self.ends = nn.Sequential(nn.Linear(2 * _LSTM_WIDTH, 2 * _END_WIDTH), nn.GELU())
+        self.biaffine = nn.Parameter(torch.zeros(_END_WIDTH + 1, _END_WIDTH + 1))
+
+    def forward(self, sentences: list[Tensor]) -> tuple[Tensor, Tensor]:
+        """Logits, and which of them are of spans: both [sentences, first, last]."""
+        packed = rnn.pack_sequence([self.dropout(x) for x in sentences], enforce_sorted=False)
+        states, lengths = rnn.pad_packed_sequence(self.lstm(packed)[0], batch_first=True)
+        first, last = (F.pad(x, (0, 1), value=1) for x in self.ends(states).chunk(2, 2))
+        words = torch.arange(states.shape[1])
+        width = words - words[:, None]
+        is_span = (width >= 0) & (width < MAX_WORDS) & (words < lengths[:, None, None])
+        return first @ self.biaffine @ last.transpose(1, 2), is_span.to(states.device)
+
+
+class Biaffine:
+    """The extractor, and its own task for the training loop."""
+
+    def __init__(
+        self,
+        train: Sequence[Document],
+        dev: Sequence[Document],
+        settings: Settings,
+        device: torch.device,
+    ) -> None:
+        self._encoder, self._lexicon = load_encoder(settings.encoder)
+        check_length(self._encoder, settings.max_length)
+        self._encoder.to(device).eval()  # type: ignore[arg-type]
+        self._settings, self._device = settings, device
+        self.module: nn.Module = _Network(self._encoder.config.hidden_size).to(device).eval()
+        self._train = [sentence for document in train for sentence in self._read(document)]
+        self._dev = [(document, self._read(document)) for document in dev]
+
+    def __call__(self, document: Document) -> tuple[Mention, ...]:
+        return tuple(self._find(document.text, self._read(document)))
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        rate = self._settings.biaffine.rate
+        return [{"params": list(self.module.parameters()), "lr": rate, "weight_decay": 0.0}]
+
+    def batches(self, rng: random.Random) -> list[list[_Sentence]]:
+        order = sorted(self._train, key=lambda x: len(x.vectors) * rng.uniform(0.8, 1.2))
+        batches = [order[start : start + _SENTENCES] for start in range(0, len(order), _SENTENCES)]
+        return rng.sample(batches, len(batches))
+
+    def loss(self, batch: list[_Sentence]) -> Tensor:
+        logits, is_span = self.module([sentence.vectors for sentence in batch])
+        wanted = torch.zeros(logits.shape)
+        for row, sentence in enumerate(batch):
+            for first, last in sentence.gold:
+                wanted[row, first, last] = 1
+        total = F.binary_cross_entropy_with_logits(
+            logits[is_span], wanted.to(self._device)[is_span], reduction="sum"
+        )
+        return total / sum(len(sentence.vectors) for sentence in batch)
+
+    def dev_scores(self) -> dict[str, float]:
+        pairs = (
+            (gold, replace(gold, mentions=tuple(self._find(gold.text, sentences))))
+            for gold, sentences in self._dev
+        )
+        f = metrics.mentions(pairs).f
+        return {"score": f, "mention F": f} if self._dev else {"score": 0.0}
+
+    @torch.no_grad()
+    def _find(self, text: str, sentences: list[_Sentence]) -> Iterator[Mention]:
+        for start in range(0, len(sentences), _SENTENCES):
+            batch = sentences[start : start + _SENTENCES]
+            logits, is_span = self.module([sentence.vectors for sentence in batch])
+            for row, first, last in ((logits > 0) & is_span).nonzero().tolist():
+                words = batch[row].passage.words
+                yield Mention(
+                    words[first][0], words[last][1], text[words[first][0] : words[last][1]]
+                )
+
+    def _read(self, document: Document) -> list[_Sentence]:
+        sentences = list(passages(document, self._lexicon))
+        read = []
+        for passage, states in zip(sentences, self._encode(sentences), strict=True):
+            vectors = torch.stack([states[a:b].mean(0) for a, b in pairwise(passage.starts)])
+            start, end = passage.words[0][0], passage.words[-1][1]
+            inside = (m.span for m in document.mentions if start <= m.start and m.end <= end)
+            read.append(
+                _Sentence(passage, vectors, tuple(filter(None, map(passage.place, inside))))
+            )
+        return read
+
+    @torch.no_grad()
+    def _encode(self, sentences: list[Passage]) -> list[Tensor]:
+        """The mean of the encoder's top layers for each piece. A long sentence is read in parts."""
+        room = self._settings.max_length - 2
+        parts = [
+            [passage.pieces[start : start + room] for start in range(0, len(passage.pieces), room)]
+            for passage in sentences
+        ]
+        distinct = sorted(
+            {part for sentence in parts for part in sentence}, key=lambda x: (len(x), x)
+        )
+        states = {}
+        for start in range(0, len(distinct), _SENTENCES):
+            batch = distinct[start : start + _SENTENCES]
+            rows = [(self._lexicon.opening, *part, self._lexicon.closing) for part in batch]
+            pieces, mask = padded(rows, self._encoder.config.pad_token_id or 0, self._device)
+            with bfloat16(self._device):
+                layers = self._encoder(pieces, mask, output_hidden_states=True).hidden_states
+            mean = torch.stack(layers[-_ENCODER_LAYERS:]).float().mean(0)
+            states |= {part: mean[row, 1 : 1 + len(part)] for row, part in enumerate(batch)}
+        return [torch.cat([states[part] for part in sentence]) for sentence in parts]

@@ -1,0 +1,177 @@
+"""One encoder pass for each span, and a softmax on two of its states."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+from transformers import PreTrainedModel
+
+from infostatus.errors import InputError
+from infostatus.inference.arrays import Floats
+from infostatus.paper.inputs import NEW_PIECES, Input, Layout, Query, Readout
+from infostatus.paper.settings import Schedule
+from infostatus.training.devices import bfloat16
+from infostatus.training.pretrained import load_encoder
+
+Labelled = Sequence[tuple[Query, int]]
+
+_DROPOUT = 0.1
+_WEIGHT_DECAY = 0.01
+# A CPU keeps a bfloat16 kernel for each shape, so lengths and rows are rounded up to these.
+_LENGTH_STEP, _ROW_STEP = 16, 8
+_TEST_BATCH = 32
+
+
+class Network(nn.Module):
+    def __init__(self, transformer: PreTrainedModel, labels: int, layout: Layout) -> None:
+        super().__init__()
+        self.transformer = transformer
+        self._closing = layout.lexicon.closing
+        self._states = 1 if layout.readout == "cls" else 2
+        self.dropout = nn.Dropout(_DROPOUT)
+        self.output = nn.Linear(self._states * transformer.config.hidden_size, labels)
+
+    def encode(self, pieces: Tensor, mask: Tensor | None = None) -> Tensor:
+        """[batch, pieces] -> [batch, pieces, hidden]"""
+        inputs = {"input_ids": pieces, "attention_mask": mask}
+        if getattr(self.transformer.config, "type_vocab_size", 0) > 1:
+            closes = (pieces == self._closing).long()
+            inputs["token_type_ids"] = (closes.cumsum(1) > closes).long()
+        hidden: Tensor = self.transformer(**inputs).last_hidden_state
+        return hidden
+
+    def logits(self, hidden: Tensor, places: Tensor) -> Tensor:
+        """[batch, pieces, hidden], [batch, 2] -> [batch, labels]"""
+        index = places[:, : self._states, None].expand(-1, -1, hidden.shape[2])
+        logits: Tensor = self.output(self.dropout(hidden.gather(1, index).flatten(1).float()))
+        return logits
+
+    def forward(self, pieces: Tensor, places: Tensor) -> Tensor:
+        """The probabilities for inputs with no padding. This is what is exported."""
+        return self.logits(self.encode(pieces), places).softmax(1)
+
+
+class Classifier:
+    """A network with the layout of its inputs. Called on queries, it gives probabilities."""
+
+    def __init__(
+        self,
+        encoder: str,
+        labels: int,
+        *,
+        max_length: int,
+        device: torch.device,
+        readout: Readout = "markers",
+        has_token: bool = False,
+    ) -> None:
+        transformer, self.lexicon = load_encoder(encoder)
+        check_length(transformer, max_length)
+        transformer.pooler = None
+        vocabulary = transformer.get_input_embeddings().num_embeddings + NEW_PIECES
+        # Started at the mean of the other pieces, the new ones could not be told apart.
+        transformer.resize_token_embeddings(vocabulary, mean_resizing=False)
+        self.layout = Layout(self.lexicon, vocabulary, max_length, readout, has_token)
+        self.network = Network(transformer, labels, self.layout).to(device).eval()
+        self._device = device
+
+    @torch.no_grad()
+    def __call__(self, queries: list[Query]) -> Floats:
+        inputs = [self.layout(query) for query in queries]
+        # Without markers, all the spans of a sentence share one pass.
+        sharing = defaultdict(list)
+        for number, item in enumerate(inputs):
+            sharing[item.pieces].append(number)
+        distinct = sorted(sharing, key=len)
+        chances = np.empty((len(queries), self.network.output.out_features), np.float32)
+        for start in range(0, len(distinct), _TEST_BATCH):
+            batch = distinct[start : start + _TEST_BATCH]
+            for pieces, states in zip(batch, self._encode(batch), strict=True):
+                numbers = sharing[pieces]
+                places = torch.tensor([inputs[n].places for n in numbers], device=self._device)
+                logits = self.network.logits(states.expand(len(numbers), -1, -1), places)
+                chances[numbers] = logits.softmax(1).cpu().numpy()
+        return chances
+
+    def loss(self, inputs: list[Input], labels: list[int]) -> Tensor:
+        hidden = self._encode([item.pieces for item in inputs])
+        places = torch.tensor([item.places for item in inputs], device=self._device)
+        logits = self.network.logits(hidden, places)
+        return F.cross_entropy(logits, torch.tensor(labels, device=self._device))
+
+    def _encode(self, rows: list[tuple[int, ...]]) -> Tensor:
+        padding = self.network.transformer.config.pad_token_id or 0
+        pieces, mask = padded(rows, padding, self._device)
+        with bfloat16(self._device):
+            return self.network.encode(pieces, mask)[: len(rows)]
+
+
+class ClassifierTask:
+    """With no dev examples every epoch ties, so the last is kept, as in the paper."""
+
+    def __init__(
+        self, classifier: Classifier, train: Labelled, dev: Labelled, schedule: Schedule, size: int
+    ) -> None:
+        self.module: nn.Module = classifier.network
+        self._classifier, self._train, self._dev = classifier, train, dev
+        self._rate, self._size = schedule.rate, size
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "params": [p for p in self.module.parameters() if (p.dim() > 1) == is_matrix],
+                "lr": self._rate,
+                "weight_decay": _WEIGHT_DECAY * is_matrix,
+            }
+            for is_matrix in (True, False)
+        ]
+
+    def batches(self, rng: random.Random) -> list[Labelled]:
+        """Random batches of inputs that pad to the same length."""
+        buckets = defaultdict(list)
+        for query, label in rng.sample(self._train, len(self._train)):
+            length = len(self._classifier.layout(query).pieces)
+            buckets[_rounded(length, _LENGTH_STEP)].append((query, label))
+        batches: list[Labelled] = [
+            bucket[start : start + self._size]
+            for bucket in buckets.values()
+            for start in range(0, len(bucket), self._size)
+        ]
+        return rng.sample(batches, len(batches))
+
+    def loss(self, batch: Labelled) -> Tensor:
+        inputs = [self._classifier.layout(query) for query, _ in batch]
+        return self._classifier.loss(inputs, [label for _, label in batch])
+
+    def dev_scores(self) -> dict[str, float]:
+        if not self._dev:
+            return {"score": 0.0}
+        chosen = self._classifier([query for query, _ in self._dev]).argmax(1)
+        accuracy = 100 * float(np.mean(chosen == [label for _, label in self._dev]))
+        return {"score": accuracy, "accuracy": accuracy}
+
+
+def padded(
+    rows: Sequence[Sequence[int]], padding: int, device: torch.device
+) -> tuple[Tensor, Tensor]:
+    """Pieces and their mask, both [rows or more, length]."""
+    length = _rounded(max(map(len, rows)), _LENGTH_STEP)
+    rows = [*rows, *[rows[0]] * (-len(rows) % _ROW_STEP)]
+    pieces = [[*row, *[padding] * (length - len(row))] for row in rows]
+    mask = torch.arange(length) < torch.tensor([len(row) for row in rows])[:, None]
+    return torch.tensor(pieces, device=device), mask.long().to(device)
+
+
+def check_length(transformer: PreTrainedModel, max_length: int) -> None:
+    # RoBERTa keeps two positions for itself.
+    most = (transformer.config.max_position_embeddings - 2) // _LENGTH_STEP * _LENGTH_STEP
+    if max_length > most:
+        raise InputError(f"this encoder reads at most {most} word pieces, not {max_length}")
+
+
+def _rounded(number: int, step: int) -> int:
+    return -(-number // step) * step

@@ -1,0 +1,105 @@
+"""Tag with a trained MenExt and ISAssign, exported to ONNX."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from infostatus.document import Document, Mention
+from infostatus.inference.arrays import Floats
+from infostatus.inference.lexicon import Lexicon
+from infostatus.inference.runtime import FLOAT_ENCODER, gpu_number, open_session
+from infostatus.paper.assignment import assign
+from infostatus.paper.extraction import Pruning, extract
+from infostatus.paper.inputs import Input, Layout, Query, mention_queries
+from infostatus.schemes import SCHEMES
+from infostatus.storage.config import TOKENIZER, Config
+from infostatus.text.segment import segment
+
+MENEXT, ISASSIGN = "menext", "isassign"
+"""The two models' names, and their folders within a pair's."""
+
+_GPU_BATCH = 64
+
+
+class Pair:
+    """What a `Tagger` runs if its folder is of the kind `pair`."""
+
+    def __init__(self, folder: Path, config: Config, device: str, threads: int) -> None:
+        self._config = config
+        (self._scheme,) = (SCHEMES[name] for name in config.schemes)
+        self._lexicon = Lexicon.read(folder / TOKENIZER)
+        self._pruning = Pruning(**config.training["pruning"])
+        layout = Layout(self._lexicon, config.transformer["vocab_size"], config.window)
+        self._menext = _Graph(folder / MENEXT, layout, device, threads)
+        self._isassign = _Graph(folder / ISASSIGN, replace(layout, has_token=True), device, threads)
+
+    def pipe(
+        self, documents: Iterable[Document], keep_mentions: bool, context: Document | None
+    ) -> Iterator[Document]:
+        seen = mention_queries(self._extracted(context), self._lexicon) if context else {}
+        for given in documents:
+            document = segment(given) if keep_mentions else self._extracted(given)
+            queries = mention_queries(document, self._lexicon, (q.string for q in seen.values()))
+            mentions = assign(document.mentions, queries, self._isassign, self._scheme)
+            yield replace(
+                document, scheme=self._scheme.name, model=self._config.identity, mentions=mentions
+            )
+
+    def _extracted(self, document: Document) -> Document:
+        document = segment(replace(document, mentions=()))
+        found = extract(document, self._lexicon, self._menext, self._pruning)
+        return replace(document, mentions=nested(found))
+
+
+def nested(mentions: Iterable[Mention]) -> tuple[Mention, ...]:
+    """Of two mentions that cross, the likelier is kept: brackets and HTML cannot hold both."""
+    groups: list[list[Mention]] = []
+    reach = 0
+    for mention in sorted(mentions, key=lambda m: m.span):
+        if mention.start >= reach:
+            groups.append([])
+        groups[-1].append(mention)
+        reach = max(reach, mention.end)
+    result = []
+    for group in groups:
+        kept: list[Mention] = []
+        for m in sorted(group, key=lambda m: -(m.confidence or 0)):
+            if not any(
+                k.start < m.start < k.end < m.end or m.start < k.start < m.end < k.end for k in kept
+            ):
+                kept.append(m)
+        result += kept
+    return tuple(result)
+
+
+class _Graph:
+    def __init__(self, folder: Path, layout: Layout, device: str, threads: int) -> None:
+        gpu = gpu_number(device)
+        name = "encoder" if gpu is None else FLOAT_ENCODER
+        self._session = open_session(folder / f"{name}.onnx", gpu)
+        # Dynamic int8 scales by the whole input, so batch mates would change a span's result.
+        self._batch_size = 1 if gpu is None else _GPU_BATCH
+        self._layout, self._threads = layout, threads
+
+    def __call__(self, queries: list[Query]) -> Floats:
+        inputs = [self._layout(query) for query in queries]
+        by_length = defaultdict(list)  # The graphs take no padding.
+        for number, item in enumerate(inputs):
+            by_length[len(item.pieces)].append(number)
+        batches = [
+            numbers[start : start + self._batch_size]
+            for numbers in by_length.values()
+            for start in range(0, len(numbers), self._batch_size)
+        ]
+        with ThreadPoolExecutor(self._threads) as pool:
+            rows = list(pool.map(lambda batch: self._run([inputs[n] for n in batch]), batches))
+        return np.concatenate(rows)[np.argsort(np.concatenate(batches))]
+
+    def _run(self, inputs: list[Input]) -> Floats:
+        pieces, places = (np.array(column, np.int64) for column in zip(*inputs, strict=True))
+        chances: Floats = self._session.run(None, {"pieces": pieces, "places": places})[0]
+        return chances

@@ -1,0 +1,94 @@
+"""What the systems predicted: as saved for each job, and pooled over the jobs."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from infostatus.document import Document, Mention
+from infostatus.evaluation.metrics import Pair
+from infostatus.paper.jobs import TEST, Job
+from infostatus.writing import atomic
+
+GOLD, OWN = "gold", "own"
+"""Where a system's mentions came from, if not from an extractor of that name."""
+
+
+@dataclass(frozen=True)
+class Output:
+    """One system's work on one set of documents."""
+
+    mentions: Sequence[Sequence[tuple[int, int, str | None]]]
+    """For each document: start, end and status."""
+    seconds: float
+    words: int
+
+    def onto(self, documents: Sequence[Document]) -> list[Document]:
+        return [
+            replace(d, mentions=tuple(Mention(a, b, d.text[a:b], status=x) for a, b, x in rows))
+            for d, rows in zip(documents, self.mentions, strict=True)
+        ]
+
+
+@dataclass(frozen=True)
+class Result:
+    """One system's work in one job."""
+
+    training_seconds: float
+    outputs: Mapping[str, Mapping[str, Output]]
+    """By corpus, and by where the mentions came from."""
+
+    def write(self, path: Path) -> None:
+        write_json(self, path)
+
+    @classmethod
+    def read(cls, path: Path) -> "Result":
+        fields = json.loads(path.read_bytes())
+        outputs = {
+            corpus: {source: Output(**output) for source, output in sources.items()}
+            for corpus, sources in fields["outputs"].items()
+        }
+        return cls(fields["training_seconds"], outputs)
+
+
+def write_json(value: Any, path: Path) -> None:
+    with atomic(path) as file:
+        file.write(json.dumps(value, default=asdict).encode())
+
+
+def result_path(folder: Path, job: Job, system: str) -> Path:
+    return folder / job.name / f"{system}.json"
+
+
+class Pooled:
+    """The folds' predictions together, as the paper scores them."""
+
+    def __init__(self, folder: Path, jobs: Sequence[Job]) -> None:
+        self._results = [
+            (job, system, Result.read(result_path(folder, job, system)))
+            for job in jobs
+            for system in job.systems
+        ]
+
+    def pairs(self, system: str, source: str, corpus: str = TEST) -> list[Pair]:
+        """Empty if that was not run. Gold mentions are labelled in whole documents."""
+        pairs: list[Pair] = []
+        for job, _, output in self._outputs(system, source, corpus):
+            golds = [case.whole if source == GOLD else case.sample for case in job.tests[corpus]]
+            pairs += zip(golds, output.onto(golds), strict=True)
+        return pairs
+
+    def training_seconds(self, system: str, source: str) -> float:
+        return sum(result.training_seconds for _, result, _ in self._outputs(system, source, TEST))
+
+    def seconds_per_word(self, system: str, source: str) -> float:
+        outputs = [output for _, _, output in self._outputs(system, source, TEST)]
+        return sum(x.seconds for x in outputs) / (sum(x.words for x in outputs) or 1)
+
+    def _outputs(self, system: str, source: str, corpus: str) -> list[tuple[Job, Result, Output]]:
+        return [
+            (job, result, result.outputs[corpus][source])
+            for job, name, result in self._results
+            if name == system and source in result.outputs.get(corpus, ())
+        ]

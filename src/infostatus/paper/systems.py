@@ -1,0 +1,237 @@
+"""Train and test the systems of one job."""
+
+import json
+import math
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import torch
+
+from infostatus.document import Document, Mention
+from infostatus.errors import InputError
+from infostatus.paper import settings as names
+from infostatus.paper.assignment import assign, labelled_mentions
+from infostatus.paper.baselines.biaffine import Biaffine
+from infostatus.paper.classifier import Classifier, ClassifierTask, Labelled, check_length
+from infostatus.paper.export import complete_pair, export_half
+from infostatus.paper.extraction import extract, labelled_spans
+from infostatus.paper.inputs import Readout, mention_queries
+from infostatus.paper.jobs import SCICORP, TEST, Case, Job, within
+from infostatus.paper.pair import ISASSIGN, MENEXT
+from infostatus.paper.results import GOLD, OWN, Output, Result, result_path, write_json
+from infostatus.paper.settings import Schedule, Settings
+from infostatus.schemes import SCHEMES
+from infostatus.storage.config import CONFIG
+from infostatus.tagger import load
+from infostatus.text.segment import words_within
+from infostatus.training.devices import device_named
+from infostatus.training.loop import Progress, Task, fit
+from infostatus.training.options import Options
+from infostatus.training.run import train
+
+Report = Callable[[str, Progress | None], None]
+"""Is told the job and system at work: with None as it starts, then with each step of training."""
+
+Outputs = dict[str, dict[str, Output]]
+
+_READOUTS: dict[str, Readout] = {
+    names.MENEXT_EDGES: "edges",
+    names.EDGES: "edges",
+    names.CLS: "cls",
+    names.CLS_OTHER: "cls",
+}
+
+
+class Trial:
+    """One system in one job. Cut short, it goes on from its last epoch."""
+
+    def __init__(
+        self, job: Job, system: str, settings: Settings, folder: Path, device: str, report: Report
+    ) -> None:
+        self._job, self._system, self._settings, self._folder = job, system, settings, folder
+        self._device, self._report = device, partial(report, f"{job.name} {system}")
+        self._scratch = folder / job.name / f"{system}.training"
+        self._clock = self._scratch / "seconds.json"
+        self._seconds: float = json.loads(self._clock.read_bytes()) if self._clock.exists() else 0.0
+
+    def run(self) -> Result:
+        path = result_path(self._folder, self._job, self._system)
+        if not path.exists():
+            self._report(None)
+            torch.manual_seed(self._settings.seed)
+            outputs = self._outputs()
+            Result(self._seconds, outputs).write(path)
+            shutil.rmtree(self._scratch, ignore_errors=True)
+        return Result.read(path)
+
+    def _outputs(self) -> Outputs:
+        if self._system in names.LABELLERS:
+            return self._labeller()
+        if self._system in (MENEXT, names.MENEXT_EDGES):
+            return self._menext()
+        if self._system == names.JOINT:
+            return self._joint()
+        find = self._biaffine() if self._system == names.BIAFFINE else self._parser()
+        return {TEST: {OWN: _timed(find, [case.sample for case in self._job.tests[TEST]])}}
+
+    def _parser(self) -> Callable[[Document], Sequence[Mention]]:
+        from infostatus.paper.baselines import parse, rules  # spaCy is needed for these alone.
+
+        find = rules.rule_mentions if self._system == names.RULES else parse.noun_phrases
+        parser = parse.load_parser(self._settings.parser)
+        return partial(parse.parsed_mentions, parser=parser, find=find)
+
+    def _biaffine(self) -> Biaffine:
+        report = self._start_clock()
+        model = Biaffine(self._job.train, self._job.dev, self._settings, device_named(self._device))
+        self._fit(model, self._settings.biaffine, report)
+        return model
+
+    def _menext(self) -> Outputs:
+        settings, model = self._settings, self._classifier(2, has_token=False)
+        examples, dev = (
+            labelled_spans(x, model.lexicon, settings.max_words, settings.negatives, settings.seed)
+            for x in (self._job.train, self._job.dev)
+        )
+        self._teach(model, examples, dev, settings.menext)
+        # Sampling the negatives multiplied the odds of a mention (King and Zeng 2001).
+        model.network.output.bias.data[1] += math.log(settings.negatives)
+        if self._system == MENEXT and self._keeps_pair:
+            export_half(model, self._folder / self._job.name / "pair" / MENEXT)
+        find = partial(extract, lexicon=model.lexicon, classify=model, pruning=settings.pruning)
+        return {
+            corpus: {OWN: _timed(find, [case.sample for case in cases])}
+            for corpus, cases in self._corpora(model)
+        }
+
+    def _labeller(self) -> Outputs:
+        scheme = SCHEMES[self._settings.scheme]
+        model = self._classifier(len(scheme.labels), has_token=self._system != names.NO_TOKEN)
+        examples, dev = (
+            labelled_mentions(x, model.lexicon, scheme) for x in (self._job.train, self._job.dev)
+        )
+        self._teach(model, examples, dev, self._settings.isassign)
+        if self._system == ISASSIGN and self._keeps_pair:
+            export_half(model, self._folder / self._job.name / "pair" / ISASSIGN)
+            complete_pair(model, self._folder / self._job.name / "pair", self._settings)
+
+        def label(found: Document, history: Document) -> Sequence[Mention]:
+            return assign(found.mentions, mention_queries(history, model.lexicon), model, scheme)
+
+        outputs: Outputs = {}
+        for corpus, cases in self._corpora(model):
+            wholes = [case.whole for case in cases]
+            outputs[corpus] = {GOLD: _timed(label, wholes, wholes)} if corpus == TEST else {}
+            for extractor, found in self._extracted(corpus) if self._system == ISASSIGN else ():
+                outputs[corpus][extractor] = _timed(label, found, list(map(_history, cases, found)))
+        return outputs
+
+    def _joint(self) -> Outputs:
+        settings, job = self._settings, self._job
+        folder = (self._folder / job.name if job.keeps_models else self._scratch) / names.JOINT
+        options = Options(
+            encoder=settings.encoder,
+            epochs=settings.joint.epochs,
+            encoder_rate=settings.joint.rate,
+            seed=settings.seed,
+        )
+        if not (folder / CONFIG).exists():
+            report = self._start_clock()
+            train(job.train, job.dev or None, folder, options, device=self._device, report=report)
+        threads = torch.get_num_threads()
+        tagger = load(folder, scheme=settings.scheme, device=self._device, threads=threads)
+        outputs: Outputs = {}
+        for corpus, cases in job.tests.items():
+            # It reads whole documents, and is scored on the same sentences as the others.
+            wholes, samples = [case.whole for case in cases], [case.sample for case in cases]
+            own = _timed(lambda whole, x: within(tagger(whole), x).mentions, wholes, samples)
+            outputs[corpus] = {OWN: own}
+            if corpus == TEST:
+                outputs[TEST][GOLD] = _timed(
+                    lambda x: tagger(x, keep_mentions=True).mentions, wholes
+                )
+        return outputs
+
+    @property
+    def _keeps_pair(self) -> bool:
+        return self._job.keeps_models and {MENEXT, ISASSIGN} <= set(self._job.systems)
+
+    def _classifier(self, labels: int, *, has_token: bool) -> Classifier:
+        settings = self._settings
+        other = settings.cls_encoder if self._system == names.CLS_OTHER else None
+        return Classifier(
+            other or settings.encoder,
+            labels,
+            max_length=settings.max_length,
+            device=device_named(self._device),
+            readout=_READOUTS.get(self._system, "markers"),
+            has_token=has_token,
+        )
+
+    def _corpora(self, model: Classifier) -> Iterator[tuple[str, Sequence[Case]]]:
+        """The corpora to test on, with the model set up for each in turn."""
+        for corpus, cases in self._job.tests.items():
+            if corpus == TEST or self._system in (MENEXT, ISASSIGN):
+                length = self._settings.max_length * (2 if corpus == SCICORP else 1)  # Footnote 5.
+                check_length(model.network.transformer, length)
+                model.layout = replace(model.layout, max_length=length)
+                yield corpus, cases
+
+    def _extracted(self, corpus: str) -> Iterator[tuple[str, list[Document]]]:
+        for system in self._job.systems:
+            if system in names.EXTRACTORS:
+                outputs = Result.read(result_path(self._folder, self._job, system)).outputs
+                if corpus in outputs:
+                    samples = [case.sample for case in self._job.tests[corpus]]
+                    yield system, outputs[corpus][OWN].onto(samples)
+
+    def _teach(self, model: Classifier, train: Labelled, dev: Labelled, schedule: Schedule) -> None:
+        if not train:
+            raise InputError("the training documents have no words to learn from")
+        dev = dev if schedule.epochs > 1 else ()
+        task = ClassifierTask(model, train, dev, schedule, self._settings.batch_size)
+        self._fit(task, schedule, self._start_clock())
+
+    def _fit(self, task: Task[Any], schedule: Schedule, report: Callable[[Progress], None]) -> None:
+        fit(
+            task,
+            epochs=schedule.epochs,
+            seed=self._settings.seed,
+            checkpoint=self._scratch / "checkpoint.pt",
+            identity={"settings": repr(self._settings)},
+            report=report,
+        )
+
+    def _start_clock(self) -> Callable[[Progress], None]:
+        """A report that also counts the time up to the last epoch's end, over interruptions."""
+        start = perf_counter() - self._seconds
+
+        def report(progress: Progress) -> None:
+            if progress.scores is not None:
+                self._seconds = perf_counter() - start
+                write_json(self._seconds, self._clock)
+            self._report(progress)
+
+        return report
+
+
+def _history(case: Case, found: Document) -> Document:
+    """The whole document, with gold mentions standing in where none were sought."""
+    sought = {mention.span for mention in case.sample.mentions}
+    unsought = (mention for mention in case.whole.mentions if mention.span not in sought)
+    return replace(case.whole, mentions=(*unsought, *found.mentions))
+
+
+def _timed(
+    predict: Callable[..., Sequence[Mention]], documents: Sequence[Document], *more: Sequence[Any]
+) -> Output:
+    start = perf_counter()
+    found = [[(m.start, m.end, m.status) for m in x] for x in map(predict, documents, *more)]
+    seconds = perf_counter() - start
+    words = sum(len(words_within(d.words, s.start, s.end)) for d in documents for s in d.sentences)
+    return Output(found, seconds, words)

@@ -1,0 +1,229 @@
+"""The parts of the paper's method that need no training."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import spacy
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import permutation_test
+from spacy.tokens import Doc
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
+
+from infostatus import Document, InputError, Link, Mention
+from infostatus.evaluation.metrics import Tally, total
+from infostatus.formats.brackets import parse
+from infostatus.inference.lexicon import Lexicon
+from infostatus.paper import bridging
+from infostatus.paper.baselines.parse import noun_phrases
+from infostatus.paper.baselines.rules import rule_mentions
+from infostatus.paper.extraction import Pruning, candidates, extract, labelled_spans
+from infostatus.paper.inputs import Layout, Passage, Query, mention_queries, passages
+from infostatus.paper.jobs import Data, Sampling, plan
+from infostatus.paper.pair import nested
+from infostatus.paper.significance import randomization_test
+from infostatus.text.segment import segment
+
+PIECES = "[UNK] [CLS] [SEP] we saw a cabin . [SEP1] [SEP2] FRESH REPEAT".split()  # noqa: SIM905
+SEP1, SEP2 = PIECES.index("[SEP1]"), PIECES.index("[SEP2]")
+
+
+def make_lexicon():
+    tokenizer = Tokenizer(models.WordLevel({x: n for n, x in enumerate(PIECES[:-4])}, "[UNK]"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 1))
+    return Lexicon(tokenizer.to_str())
+
+
+LEXICON = make_lexicon()
+
+
+def read(marked):
+    return segment(parse(marked))
+
+
+@pytest.mark.parametrize(
+    ("readout", "has_token", "wanted", "states"),
+    [
+        ("markers", False, "[CLS] we saw [SEP1] a cabin [SEP2] . [SEP]", "[SEP1] [SEP2]"),
+        (
+            "markers",
+            True,
+            "[CLS] we saw [SEP1] a cabin [SEP2] . [SEP] FRESH [SEP]",
+            "[SEP1] [SEP2]",
+        ),
+        ("edges", True, "[CLS] we saw a cabin . [SEP] FRESH [SEP]", "a cabin"),
+        ("cls", True, "[CLS] FRESH we saw a cabin . [SEP] a cabin [SEP]", "[CLS] [CLS]"),
+    ],
+)
+def test_each_model_reads_its_own_layout(readout, has_token, wanted, states):
+    (query,) = mention_queries(read("we saw [a cabin] ."), LEXICON).values()
+    pieces, places = Layout(LEXICON, len(PIECES), 128, readout, has_token)(query)
+    assert " ".join(PIECES[piece] for piece in pieces) == wanted
+    assert " ".join(PIECES[pieces[place]] for place in places) == states
+
+
+@given(st.integers(1, 80), st.data(), st.sampled_from(["markers", "edges", "cls"]), st.booleans())
+def test_a_long_sentence_is_cut_around_the_span(count, data, readout, has_token):
+    first = data.draw(st.integers(0, count - 1))
+    last = data.draw(st.integers(first, count - 1))
+    passage = Passage((), (), tuple(range(100, 100 + count)), tuple(range(count + 1)))
+    layout = Layout(LEXICON, len(PIECES), 24, readout, has_token)
+    pieces, (a, b) = layout(Query(passage, first, last))
+    assert len(pieces) == 24 if count >= 24 else len(pieces) <= 24
+    assert {100 + first, 100 + last} <= set(pieces)
+    if readout == "markers":
+        assert pieces[a : a + 2] == (SEP1, 100 + first)
+        assert pieces[b - 1 : b + 1] == (100 + last, SEP2)
+
+
+def test_a_literal_marker_is_just_text():
+    (passage,) = passages(read("we saw \\[SEP1\\] \\[SEP\\]"), LEXICON)
+    assert set(passage.pieces) == {0, 3, 4}
+
+
+def test_the_token_tells_whether_an_earlier_mention_had_the_string():
+    document = read("We saw [a cabin] near a lake. [A cabin] by [a lake] fell.")
+    assert [q.is_repeat for q in mention_queries(document, LEXICON).values()] == [
+        False,
+        True,
+        False,
+    ]
+
+
+def test_inference_meets_every_span_unless_pruned():
+    (passage,) = passages(read("Dogs of war bark ."), LEXICON)
+    counts = [
+        len(list(candidates(passage, pruning)))
+        for pruning in (Pruning(), Pruning(2), Pruning(by_first_word=True))
+    ]
+    assert counts == [15, 9, 5 + 3 + 2]
+
+
+def test_training_keeps_each_short_mention_and_samples_the_rest():
+    document = read("[We] saw [a cabin with [a roof]] on " + "and on " * 20)
+    every, some = (labelled_spans([document], LEXICON, 3, share, seed=0) for share in (1, 0.2))
+    assert len(every) == 48 + 47 + 46
+    assert 15 < len(some) < 45
+    assert [query.string for query, label in some if label] == [("we",), ("a", "roof")]
+
+
+def test_a_sentence_with_too_many_spans_is_refused_unless_pruned():
+    words = tuple((n, n + 1) for n in range(0, 2200, 2))
+    document = segment(Document("a " * 1100, "endless", words=words))
+    document = replace(document, sentences=(replace(document.sentences[0], end=2199),))
+
+    def nothing(queries):
+        return np.zeros((len(queries), 2))
+
+    assert extract(document, LEXICON, nothing, Pruning(10)) == ()
+    with pytest.raises(InputError, match="endless: a sentence of 1,100 words"):
+        extract(document, LEXICON, nothing, Pruning())
+
+
+def test_of_crossing_mentions_the_likelier_is_kept():
+    spans = {(0, 5): 0.6, (3, 9): 0.9, (3, 5): 0.7, (10, 12): 0.5}
+    kept = nested(Mention(*span, "", confidence=p) for span, p in spans.items())
+    assert {mention.span for mention in kept} == {(3, 9), (3, 5), (10, 12)}
+
+
+VOCAB = spacy.blank("en").vocab
+
+
+def tree(notation):
+    """Each word is word/tag/head/relation, and then perhaps /entity."""
+    words, tags, heads, deps, ents = zip(
+        *([*word.split("/"), "O"][:5] for word in notation.split()), strict=True
+    )
+    heads = list(map(int, heads))
+    return Doc(VOCAB, list(words), tags=list(tags), heads=heads, deps=list(deps), ents=list(ents))
+
+
+@pytest.mark.parametrize(
+    ("notation", "phrases", "by_rule"),
+    [
+        (
+            "Her/PRP$/1/poss view/NN/4/nsubj of/IN/1/prep Rome/NNP/2/pobj changed/VBD/4/ROOT",
+            {"Her view", "Her view of Rome", "Rome"},
+            {"Her", "Her view of Rome", "Rome"},
+        ),
+        (
+            "Cats/NNS/3/nsubj and/CC/0/cc dogs/NNS/0/conj cost/VBP/3/ROOT 5/CD/3/dobj/B-MONEY",
+            {"Cats", "dogs", "Cats and dogs", "5"},
+            {"Cats", "dogs", "Cats and dogs"},
+        ),
+        (
+            "It/PRP/1/nsubj is/VBZ/1/ROOT hard/JJ/1/acomp to/TO/4/aux see/VB/1/xcomp it/PRP/4/dobj",
+            {"It", "it"},
+            {"it"},
+        ),
+        (
+            "Millions/NNS/3/nsubj of/IN/0/prep people/NNS/1/pobj live/VBP/3/ROOT there/EX/3/advmod",
+            {"Millions", "Millions of people", "people", "there"},
+            {"people"},
+        ),
+    ],
+)
+def test_the_parser_baselines(notation, phrases, by_rule):
+    assert {span.text for span in noun_phrases(tree(notation))} == phrases
+    assert {span.text for span in rule_mentions(tree(notation))} == by_rule
+
+
+def test_the_randomization_test_agrees_with_scipys_exact_one():
+    first = [Tally(right, 20, 18) for right in (15, 12, 16, 11, 14, 17, 13, 12)]
+    second = [Tally(right, 20, 22) for right in (14, 14, 13, 12, 12, 15, 15, 11)]
+    both = first + second
+    exact = permutation_test(
+        (range(8), range(8, 16)),
+        lambda a, b: total(both[int(n)] for n in a).f - total(both[int(n)] for n in b).f,
+        permutation_type="samples",
+    )
+    assert randomization_test(first, second) == pytest.approx(exact.pvalue, abs=0.01)
+    assert randomization_test(first, first) == 1
+
+
+def test_bashi_counts_comparatives_as_bridging():
+    gold = read("[The roof]{bridging} and [other parts]{comparative} of [a hut]")
+    guess = read("[The roof]{comparative} and [other parts]{bridging} of [a hut]{bridging}")
+    assert bridging.bashi([(gold, guess)]) == Tally(2, 2, 3)
+
+
+def test_scicorp_counts_definite_anaphors_that_do_not_hold_their_anchor():
+    marked = "[The size of it]{bridging}, [our aim]{bridging}, [the data]{bridging}, "
+    gold, guess = read(marked + "cells"), read(marked + "[cells]{bridging}")
+    contained = replace(gold.mentions[0], links=(Link("bridging", 12, 14),))
+    gold = replace(gold, mentions=(contained, *gold.mentions[1:]))
+    assert bridging.scicorp([(gold, guess)]) == Tally(right=1, gold=1, predicted=2)
+
+
+CORPUS = [parse(f"[Ann]{{new}} won {n}. [She]{{old}} left.", f"d{n}") for n in range(23)]
+
+
+def folds(seed=0, **sampling):
+    return plan(Data(train=CORPUS), Sampling(**sampling), ("menext",), "isnotes", seed)[:-1]
+
+
+def ids_tested(job):
+    return [case.whole.id for case in job.tests["test"]]
+
+
+def test_each_document_is_tested_once_by_a_fold_that_never_trained_on_it():
+    everything = sorted(document.id for document in CORPUS)
+    assert len(folds()) == 10
+    assert sorted(id for job in folds() for id in ids_tested(job)) == everything
+    for job in folds():
+        assert sorted(ids_tested(job) + [document.id for document in job.train]) == everything
+    assert ids_tested(folds()[0]) == ids_tested(folds()[0]) != ids_tested(folds(seed=1)[0])
+
+
+def test_sampling_keeps_the_mentions_of_the_sampled_sentences():
+    jobs = folds(train_documents=5, test_sentences=7)
+    samples = [case.sample for job in jobs for case in job.tests["test"]]
+    assert {len(job.train) for job in jobs} == {5}
+    assert sum(len(x.sentences) for x in samples) == sum(len(x.mentions) for x in samples) == 7
+
+
+def test_a_test_document_among_the_training_ones_is_refused():
+    with pytest.raises(InputError, match="give each document once"):
+        plan(Data(train=CORPUS, test=CORPUS[:1]), Sampling(), ("menext",), "isnotes", 0)
