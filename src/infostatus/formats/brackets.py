@@ -8,6 +8,7 @@ type, unless the status implies it, and its subtypes, each behind a colon.
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from urllib.parse import unquote
 
 from infostatus.document import Document, Link, Mention, Span, reading_order
@@ -15,6 +16,8 @@ from infostatus.errors import InputError
 from infostatus.formats.brackets_writer import HEADER, QUOTABLE
 from infostatus.formats.brackets_writer import render as render
 from infostatus.formats.brackets_writer import write as write
+from infostatus.formats.source import ReadOptions, Source
+from infostatus.limits import check_size
 from infostatus.schemes import ANCHORED, LINK_TYPES, SCHEMES, scheme_of
 
 _MARK = re.compile(r"\\(u[0-9a-f]{4}|.)|(\[)|\](?:\{([^{}\n]*)\})?", re.DOTALL)
@@ -53,19 +56,31 @@ def parse(marked: str, id: str = "") -> Document:
     return Document(text, id, scheme_of(m.status for m in mentions), mentions=mentions)
 
 
+def read(source: Source, options: ReadOptions) -> Iterator[Document | InputError]:
+    return _documents(source.lines(options))
+
+
 def parse_all(lines: Iterable[str]) -> Iterator[Document]:
-    """Read the documents that lines such as `# id: a` divide."""
-    id, first, held = "", 1, list[str]()
-    for number, line in enumerate([*lines, HEADER], 1):
+    """Read the documents that lines such as `# id: a` divide. The first fault is raised."""
+    for item in _documents(lines):
+        if isinstance(item, InputError):
+            raise item
+        yield item
+
+
+def _documents(lines: Iterable[str]) -> Iterator[Document | InputError]:
+    id, first, held, size = "", 1, list[str](), 0
+    for number, line in enumerate(chain(lines, [HEADER]), 1):
         if not line.startswith(HEADER):
             held.append(line)
+            check_size(size := size + len(line), "a document")
             continue
         if id or "".join(held).strip():
             try:
                 yield parse("".join(held).rstrip("\r\n"), id)
             except InputError as error:
-                raise InputError(error.cause, line=first + (error.line or 1) - 1) from None
-        id, first, held = _id_in(line), number + 1, []
+                yield InputError(error.cause, line=first + (error.line or 1) - 1)
+        id, first, held, size = _id_in(line), number + 1, [], 0
 
 
 def _character(escape: re.Match[str]) -> str:

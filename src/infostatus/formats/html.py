@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from infostatus.document import Document
+from infostatus.formats.html_reader import read as read
 
 
 def write(documents: Iterable[Document]) -> Iterator[str]:

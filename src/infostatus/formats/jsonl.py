@@ -10,7 +10,7 @@ from infostatus import limits
 from infostatus.document import Document
 from infostatus.errors import InputError
 from infostatus.formats.json_record import VERSION, from_json, to_json
-from infostatus.formats.source import UNDECODED, ReadOptions, Source
+from infostatus.formats.source import ReadOptions, Source, check_decoded
 
 __all__ = ["VERSION", "from_json", "read", "to_json", "write"]
 
@@ -58,8 +58,7 @@ def _loads(line: str) -> Any:
 
 
 def _parse(line: str) -> Any:
-    if _SURROGATE.search(line):
-        raise InputError(UNDECODED)
+    check_decoded(line)
     try:
         record = _loads(line.rstrip("\r\n"))
     except json.JSONDecodeError as error:

@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import math
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -18,8 +19,12 @@ from infostatus.formats import FORMATS
 
 _BLOCK = 1 << 16  # bytes
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# UTF-8's quotes and accents: one stray byte must not turn them all into "â€™" and "Ã©".
+_MOJIBAKE = re.compile(rb"\xe2\x80[\x80-\xbf]|\xc3[\xa0-\xbf]")
+_ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 _ADVICE = "save it as UTF-8, or name its encoding with --encoding"
-UNDECODED = f"some bytes here are not in the encoding of the rest of the file: {_ADVICE}"
+_BINARY = f"the file is binary, not text; if it is UTF-16, {_ADVICE}"
+_UNDECODED = f"some bytes here are not in the encoding of the rest of the file: {_ADVICE}"
 
 
 @dataclass(frozen=True)
@@ -117,12 +122,12 @@ class Source:
                 except UnicodeError as error:
                     line += block.count(b"\n", 0, getattr(error, "start", 0))
                     cause = f"the file is not {encoding} text: {_ADVICE}"
-                    cause = cause if options.encoding else UNDECODED
+                    if not options.encoding:
+                        cause = _BINARY if b"\0" in block else _UNDECODED
                     raise InputError(cause, self.name, line) from None
                 if "\0" in text and (at_start or errors == "strict"):
                     line += text.count("\n", 0, text.index("\0"))
-                    cause = f"the file is binary, not text; if it is UTF-16, {_ADVICE}"
-                    raise InputError(cause, self.name, line)
+                    raise InputError(_BINARY, self.name, line)
                 yield decoder.decode(text.removeprefix("\ufeff" * at_start), not block)
                 if not block:
                     return
@@ -143,6 +148,12 @@ class Source:
             raise InputError("the gzip data is damaged or cut short", self.name) from None
         except OSError as error:
             raise unreadable(error, self.name) from None
+
+
+def check_decoded(text: str) -> None:
+    """For a record from `Source.lines(options, errors="surrogateescape")`."""
+    if not text.isascii() and _ESCAPED_BYTE.search(text):
+        raise InputError(_UNDECODED)
 
 
 def unreadable(error: OSError, name: str) -> InputError:
@@ -195,4 +206,5 @@ def _encoding_of(sample: bytes) -> str:
         sample, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
     )
     # Where nothing fits, decoding as UTF-8 shows the user which line is at fault.
-    return min((match.encoding for match in matches), key=_ENCODINGS.index, default="utf_8")
+    best = min((match.encoding for match in matches), key=_ENCODINGS.index, default="utf_8")
+    return "utf_8" if best == "cp1252" and _MOJIBAKE.search(sample) else best

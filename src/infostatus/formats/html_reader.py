@@ -1,0 +1,96 @@
+"""The text that a web page shows, with a blank line between its blocks."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from infostatus import limits
+from infostatus.document import Document
+from infostatus.formats.source import ReadOptions, Source
+
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborNode
+
+NEED_NO_END_TAG = frozenset(
+    "area base br col embed hr img input link meta param source track wbr "  # noqa: SIM905
+    "body colgroup dd dt head html li option p rp rt tbody td tfoot th thead tr".split()
+)
+_BLOCKS = frozenset(
+    "address article aside blockquote caption center dd details dialog div dl dt fieldset "  # noqa: SIM905
+    "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu ol p "
+    "pre section summary table td th tr ul".split()
+)
+_NOT_TEXT = (
+    "head, title, script, style, template, noscript, iframe, noembed, noframes, svg, canvas, "
+    "audio, video, nav, [role=navigation], select, datalist, button, textarea, annotation, "
+    "annotation-xml, rt, rp, del, [hidden]:not([hidden=until-found]), "
+    "[style*='display:none' i], [style*='display: none' i], [style*='mso-list:ignore' i], "
+    "pre > code, .highlight pre, pre[class*=code i], pre[class*=lang], pre[class*=highlight], "
+    "sup > a[href*='#'], a[href*='#'] > sup"  # The marks of footnotes.
+)
+_TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*+)[^<>]*+(?<!/)>")
+# XHTML may close these in their start tag, which an HTML parser takes as never closed.
+_SELF_CLOSED = re.compile(r"<(?:script|style|title|iframe|textarea)\b[^<>]*/>", re.IGNORECASE)
+_CHARSET = re.compile(rb"<meta[^<>]*charset=[\"']?(macintosh|(?:windows-125|iso-8859-)\d+)", re.I)
+_SPACES = re.compile(r"[ \t\r\n\f]+")
+
+
+def read(source: Source, options: ReadOptions) -> Iterator[Document]:
+    declared = None if options.encoding else _CHARSET.search(source.head())
+    # Pages that claim to be Western are often UTF-8 all the same.
+    if declared and declared[1].lower() not in (b"windows-1252", b"iso-8859-1"):
+        options = replace(options, encoding=declared[1].decode())
+    yield Document(visible_text(source.read_text(options)))
+
+
+def visible_text(html: str) -> str:
+    from selectolax.lexbor import LexborHTMLParser
+
+    _check_depth(html)
+    page = LexborHTMLParser(_SELF_CLOSED.sub("", html))
+    unseen = {node.mem_id for node in page.css(_NOT_TEXT)}
+    # Some pages hide their whole body until a script has run.
+    blocks = _blocks(page.body, unseen - {page.body.mem_id}) if page.body else ()
+    return "\n\n".join(block for block in blocks if block.strip())
+
+
+def _blocks(body: "LexborNode", unseen: set[int]) -> Iterator[str]:
+    parts: list[str] = []
+    # None ends a block. The flag says whether the node stands in a `pre`.
+    waiting: list[tuple[LexborNode | None, bool]] = [(None, False), (body, False)]
+    while waiting:
+        node, is_literal = waiting.pop()
+        if node is None:
+            yield "".join(parts).strip(" \t\n")
+            parts = []
+        elif node.is_text_node:
+            text = node.text_content or ""
+            if not is_literal:
+                text = _SPACES.sub(" ", text)
+                if parts and parts[-1].endswith((" ", "\n")):
+                    text = text.removeprefix(" ")
+            parts += [text] if text else []
+        elif node.tag == "br":
+            parts.append("\n")
+        elif node.is_element_node and node.mem_id not in unseen:
+            edge = [(None, False)] if node.tag in _BLOCKS else []
+            is_literal = is_literal or node.tag == "pre"
+            children = [(child, is_literal) for child in node.iter(include_text=True)]
+            waiting += [*edge, *reversed(children), *edge]
+
+
+def _check_depth(html: str) -> None:
+    """Before parsing, since the parser's time grows with the square of the depth."""
+    unclosed: Counter[str] = Counter()
+    depth = 0
+    for tag in _TAG.finditer(html):
+        name = tag[2].lower()
+        if name in NEED_NO_END_TAG or name == "a" or (tag[1] and not unclosed[name]):
+            continue
+        step = -1 if tag[1] else 1
+        unclosed[name] += step
+        depth += step
+        if depth > limits.MAX_HTML_DEPTH:
+            raise limits.too_deep("the HTML", limits.MAX_HTML_DEPTH)

@@ -1,0 +1,60 @@
+"""Markdown's running text: without front matter, code blocks, images and link targets."""
+
+import html
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.tasklists import tasklists_plugin
+
+from infostatus import limits
+from infostatus.document import Document
+from infostatus.formats.html_reader import NEED_NO_END_TAG, visible_text
+from infostatus.formats.source import ReadOptions, Source
+
+# It must open with a key, or prose between two rules would be taken for it.
+_FRONT_MATTER = re.compile(
+    r"\s*+(---|\+\+\+)[ \t]*\n(?=(?:#.*\n)*+[\w\"-]+ ?[:=])(?s:.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)"
+)
+_TAG = re.compile(r"<(/?)([\w-]+)")
+
+
+def read(source: Source, options: ReadOptions) -> Iterator[Document]:
+    text = re.sub(r"\r\n?", "\n", source.read_text(options, 2 * limits.MAX_CHARACTERS))
+    front = _FRONT_MATTER.match(text)
+    parser = _parser()
+    tokens = parser.parse(text[front.end() :] if front else text)
+    for token in tokens:
+        if token.level >= limits.MAX_DEPTH:
+            raise limits.too_deep("the Markdown", limits.MAX_DEPTH)
+        _keep_stray_tags(token.children or [])
+    yield Document(visible_text(parser.renderer.render(tokens, parser.options, {})))
+
+
+@cache
+def _parser() -> MarkdownIt:
+    # Line breaks are kept for the turns of a transcript. Past `maxNesting` the parser drops
+    # text without a word, so that lies beyond our own limit.
+    settings = {"breaks": True, "maxNesting": limits.MAX_DEPTH + 2}
+    parser = MarkdownIt("commonmark", settings).enable(["table", "strikethrough"])
+    parser.use(footnote_plugin, inline=False, move_to_end=False).use(tasklists_plugin)
+    for mark in ("footnote_ref", "footnote_reference_open", "footnote_reference_close"):
+        parser.add_render_rule(mark, _nothing)
+    return parser
+
+
+def _nothing(*_: Any) -> str:
+    return ""
+
+
+def _keep_stray_tags(tokens: list[Token]) -> None:
+    """A `<name>` that its paragraph never closes is a word, and must not swallow what follows."""
+    tags = [(t, tag) for t in tokens if t.type == "html_inline" and (tag := _TAG.match(t.content))]
+    closed = NEED_NO_END_TAG | {tag[2].lower() for _, tag in tags if tag[1]}
+    for token, tag in tags:
+        if tag[2].lower() not in closed and token.content == f"<{tag[2]}>":
+            token.content = html.escape(token.content)
