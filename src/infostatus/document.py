@@ -99,6 +99,12 @@ class Document:
 
         return list(records(self))
 
+    def with_min_confidence(self, minimum: float) -> "Document":
+        """A copy in which each mention below this confidence has no status and no links."""
+        from infostatus.confidence import with_min_confidence
+
+        return with_min_confidence(self, minimum)
+
     def __repr__(self) -> str:
         opening = self.text if len(self.text) <= 40 else self.text[:39] + "…"
         return f"<Document {self.id!r}: {opening!r}, {len(self.mentions)} mentions>"

@@ -1,5 +1,11 @@
 """The `infostatus` command. Each subcommand is a module here, imported only when it is run."""
 
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 
 import click
@@ -7,6 +13,8 @@ import click
 from infostatus.errors import InfostatusError
 
 COMMANDS = ("tag", "convert", "stats", "evaluate", "compare", "train", "experiment")
+# As shells report them: 128 and the signal's number.
+_INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143
 
 
 class _Commands(click.Group):
@@ -21,9 +29,43 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with _terminable():
+                return super().invoke(ctx)
         except InfostatusError as error:
             raise click.ClickException(str(error)) from None
+        except KeyboardInterrupt:
+            raise SystemExit(_INTERRUPTED) from None
+        except BrokenPipeError:
+            raise SystemExit(_PIPE_CLOSED) from None
+        finally:
+            _drop_unwritable_output()
+
+
+@contextmanager
+def _terminable() -> Iterator[None]:
+    """`kill`, or a batch system's time limit, then cleans up as Ctrl-C does."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _drop_unwritable_output() -> None:
+    """Python flushes standard output as it ends, and would report the same fault again."""
+    with suppress(AttributeError, ValueError):  # It is closed.
+        try:
+            sys.stdout.flush()
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if error.__context__ is None:  # No other fault is on its way out.
+                if isinstance(error, BrokenPipeError):
+                    raise SystemExit(_PIPE_CLOSED) from None
+                cause = f"standard output: cannot be written: {error.strerror}"
+                raise click.ClickException(cause) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

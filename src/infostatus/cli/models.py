@@ -37,6 +37,16 @@ threads_option = click.option(
     type=click.IntRange(min=1),
     help="Threads in each process.  [default: all usable CPUs]",
 )
+jobs_option = click.option(
+    "--jobs",
+    metavar="N",
+    type=click.IntRange(min=1),
+    default=1,
+    help="Processes that share the work and the CPUs.  [default: 1]",
+)
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Work on the Dask cluster at this address."
+)
 
 
 def load_tagger(

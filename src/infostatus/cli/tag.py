@@ -1,43 +1,182 @@
 """`infostatus tag`"""
 
+import hashlib
+import math
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
 import click
 
 from infostatus.cli import models
+from infostatus.cli.delivery import Work, deliver
+from infostatus.cli.destination import Destination, output_options
 from infostatus.cli.inputs import Inputs, read_options
-from infostatus.formats import FORMATS
-from infostatus.formats.source import ReadOptions
-from infostatus.writing import write
+from infostatus.cli.progress import Progress
+from infostatus.corpus.entries import Entry, apply
+from infostatus.corpus.tagging import Recipe, rehearse, tag_here, tag_on
+from infostatus.corpus.workers import open_workers, threads_each
+from infostatus.document import Document
+from infostatus.errors import InputError
+from infostatus.formats.recognise import recognise
+from infostatus.limits import check_length
+from infostatus.reading import ReadOptions, Source, read_source
+from infostatus.text.language import check_english
+from infostatus.writing import encode
+
+_WITH_MENTIONS = ("brackets", "conllu", "jsonl", "xmi")
 
 
 @click.command("tag")
 @click.argument("paths", metavar="[FILE|FOLDER|-]...", nargs=-1)
-@click.option("-o", "--output", default="/dev/stdout")
-@click.option("--format", type=click.Choice([f.name for f in FORMATS.values() if f.writable]))
-@click.option("--keep-mentions", is_flag=True)
-@models.model_option
+@output_options
 @models.scheme_option
-@models.device_option
-@models.threads_option
+@models.model_option
+@click.option(
+    "--keep-mentions", is_flag=True, help="Label the input's own mentions, and no others."
+)
+@click.option(
+    "--context",
+    metavar="FILE",
+    help="Text that the reader of each document has already seen, such as an essay prompt.",
+)
+@click.option(
+    "--min-confidence",
+    metavar="P",
+    type=click.FloatRange(0, 1),
+    default=0.0,
+    help="Leave a mention unlabelled if its confidence is below this.",
+)
+@click.option("--any-language", is_flag=True, help="Tag a text even if it does not seem English.")
 @read_options
+@models.jobs_option
+@models.scheduler_option
+@models.threads_option
+@models.device_option
 def command(
     paths: tuple[str, ...],
-    output: str,
-    format: str | None,
-    keep_mentions: bool,
-    model: str | None,
-    scheme: str,
-    device: str,
-    threads: int | None,
+    destination: Destination,
     options: ReadOptions,
+    context: str | None,
+    any_language: bool,
+    jobs: int,
+    scheduler: str | None,
+    **choices: Any,
 ) -> None:
-    """Find the mentions in texts and label them.
+    """Find the mentions in texts, and label each as old, mediated or new.
 
     \b
-    Example:
+    Examples:
       infostatus tag article.txt
+      echo "We saw a cabin. The roof leaked." | infostatus tag
+      infostatus tag essays/ --context prompt.txt -o mentions.csv
+      infostatus tag corpus/ --format jsonl -o tagged/ --jobs 8
     """
-    inputs = Inputs(paths or ("-",), options)
-    tagger = models.load_tagger(model, scheme, device, threads)
-    write(tagger.pipe(inputs, keep_mentions=keep_mentions), output, format)
-    if inputs.failed:
-        raise SystemExit(1)
+    if scheduler is not None and jobs > 1:
+        raise click.UsageError("--scheduler uses the cluster's workers: leave out --jobs")
+    if context == "-" and "-" in paths:
+        raise click.UsageError("standard input cannot be both the context and a text")
+    if math.isnan(choices["min_confidence"]):
+        raise click.UsageError("--min-confidence is a number from 0 to 1")
+    inputs = Inputs(paths, options)
+    seen = Inputs([] if context is None else [context], ReadOptions(encoding=options.encoding))
+    recipe = _recipe(_context(seen), jobs, scheduler, **choices)
+
+    with ExitStack() as stack:
+        workers = None
+        if jobs > 1 or scheduler is not None:
+            notify = partial(click.echo, err=True)
+            workers = stack.enter_context(open_workers(jobs, scheduler, notify))
+        rehearse(recipe, workers)
+
+        def process(entries: Iterable[Entry], progress: Progress) -> Iterator[Entry]:
+            entries = entries if any_language else apply(_english, entries)
+            if workers:
+                return tag_on(workers, entries, recipe)
+            return tag_here(entries, recipe, progress.within)
+
+        work = Work(
+            process,
+            _settings(recipe),
+            read=partial(_with_mentions, options) if recipe.keep_mentions else None,
+            reading=f"any language: {any_language}",
+            is_costly=True,
+            has_given_mentions=recipe.keep_mentions,
+            also_reads=[source for source in seen.sources if isinstance(source, Source)],
+        )
+        deliver(inputs, work, destination)
+
+
+def _recipe(
+    context: Document | None,
+    jobs: int,
+    scheduler: str | None,
+    model: str | None,
+    threads: int | None,
+    **choices: Any,
+) -> Recipe:
+    from infostatus.storage.config import Config
+    from infostatus.storage.locate import BUNDLED, DEFAULT_MODEL, find, with_weights
+
+    folder = find(DEFAULT_MODEL if model is None else model)
+    config = Config.read(folder)
+    if scheduler is None:  # Any download happens here, once and in view.
+        with_weights(folder, config, progress=sys.stderr.isatty())
+    # A Dask worker already runs a task for each of its CPUs.
+    threads = threads or (threads_each(jobs) if scheduler is None else 1)
+    name = folder.name if folder.parent == BUNDLED else str(folder)
+    return Recipe(name, config.identity, threads=threads, context=context, **choices)
+
+
+def _settings(recipe: Recipe) -> dict[str, Any]:
+    context = recipe.context and hashlib.sha256(encode(recipe.context.text)).hexdigest()[:12]
+    return {
+        "command": "tag",
+        "model": recipe.identity,
+        "scheme": recipe.scheme,
+        "device": recipe.device.partition(":")[0],  # A GPU runs float weights, not int8.
+        "context": context or "none",
+        "--keep-mentions": "on" if recipe.keep_mentions else "off",
+        "--min-confidence": recipe.min_confidence,
+    }
+
+
+def _context(seen: Inputs) -> Document | None:
+    documents = list(seen)
+    if seen.failed:  # Without it, every label could be wrong.
+        raise click.exceptions.Exit(1)
+    if len(documents) < 2:
+        return replace(documents[0], mentions=(), conllu=None) if documents else None
+    text = "\n\n".join(document.text for document in documents)
+    check_length(text, "the context")
+    return Document(text)
+
+
+def _english(document: Document) -> Document:
+    try:
+        check_english(document)
+    except InputError as error:
+        raise InputError(f"{error.cause} (--any-language tags it anyway)") from None
+    return document
+
+
+def _with_mentions(options: ReadOptions, source: Source) -> Iterator[Document | InputError]:
+    try:
+        format = options.format or recognise(source).name
+    except InputError as error:
+        yield error.at(source.name)
+        return
+    if format not in _WITH_MENTIONS:
+        cause = f"--keep-mentions needs marked mentions, and {format} input has none: "
+        advice = f"give {', '.join(_WITH_MENTIONS[:-1])} or xmi, if need be with --input-format"
+        yield InputError(cause + advice, source.name)
+        return
+    is_bare = True
+    for item in read_source(source, options):
+        is_bare = is_bare and isinstance(item, Document) and not item.mentions
+        yield item
+    if is_bare:
+        click.echo(f"Warning: {source.name} marks no mentions, so none is labelled", err=True)

@@ -1,0 +1,80 @@
+"""`infostatus convert`"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import click
+
+from infostatus.cli.delivery import Work, deliver
+from infostatus.cli.destination import Destination, output_options
+from infostatus.cli.inputs import Inputs, read_options
+from infostatus.cli.models import SCHEME_NAMES
+from infostatus.cli.progress import Progress
+from infostatus.corpus.entries import Entry, apply
+from infostatus.document import Document
+from infostatus.errors import InputError
+from infostatus.reading import ReadOptions, Source
+
+
+@click.command("convert")
+@click.argument("paths", metavar="[FILE|FOLDER|-]...", nargs=-1)
+@output_options
+@click.option(
+    "--scheme",
+    type=SCHEME_NAMES,
+    help="The labels to write: isnotes is derived from GUM's treebank.  [default: the input's]",
+)
+@click.option(
+    "--ontonotes",
+    metavar="FOLDER",
+    type=click.Path(exists=True, file_okay=False),
+    help="Join ISNotes' or BASHI's annotation with the text of this copy of OntoNotes.",
+)
+@read_options
+def command(
+    paths: tuple[str, ...],
+    destination: Destination,
+    options: ReadOptions,
+    scheme: str | None,
+    ontonotes: str | None,
+) -> None:
+    """Write documents in another format, with no model.
+
+    \b
+    Examples:
+      infostatus convert tagged.jsonl -o tagged.html
+      infostatus convert tagged.jsonl --format xmi -o inception/
+      infostatus convert gum/ --scheme isnotes -o gum.jsonl
+      infostatus convert isnotes/ --ontonotes ontonotes/ --format jsonl
+    """
+
+    def process(entries: Iterable[Entry], _: Progress) -> Iterable[Entry]:
+        if scheme is None:
+            return entries
+        from infostatus.labels.derive import in_scheme
+
+        return apply(partial(in_scheme, scheme=scheme), entries)
+
+    work = Work(process, {"command": "convert", "scheme": scheme or "the input's"})
+    inputs = Inputs(paths, options)
+    if ontonotes is not None:
+        if "-" in paths:
+            raise click.UsageError("--ontonotes needs the folder or the file of an annotation")
+        # An annotation's folder is one corpus. Its files, and the text's, are only to be spared.
+        spared = [*inputs.sources, *Inputs([ontonotes], options).sources]
+        inputs.sources = [Source(Path(path)) for path in paths]
+        work = replace(
+            work,
+            read=partial(_joined, ontonotes),
+            reading=None,
+            also_reads=[source for source in spared if isinstance(source, Source)],
+        )
+    deliver(inputs, work, destination)
+
+
+def _joined(ontonotes: str, annotation: Source) -> Iterable[Document | InputError]:
+    from infostatus.paper.corpora import join_ontonotes
+
+    return join_ontonotes(annotation.path or "", ontonotes)

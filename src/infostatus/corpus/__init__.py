@@ -1,0 +1,1 @@
+"""Work on many documents: in order, on several processes or machines, and resumably."""
