@@ -55,7 +55,8 @@ def command(
         raise click.UsageError("give --model or --predictions, not both")
     from tqdm import tqdm
 
-    from infostatus.evaluation import report, sources
+    from infostatus.evaluation import report
+    from infostatus.stats import sources
     from infostatus.storage.config import Config
     from infostatus.storage.locate import DEFAULT_MODEL, find
 

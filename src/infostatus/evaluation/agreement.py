@@ -10,9 +10,10 @@ import numpy as np
 
 from infostatus.document import Document, Span, reading_order
 from infostatus.errors import InputError
-from infostatus.evaluation import metrics, pairing, sources
+from infostatus.evaluation import metrics, pairing
 from infostatus.evaluation.metrics import Pair
 from infostatus.schemes import SCHEMES, scheme_named
+from infostatus.stats import sources
 from infostatus.stats.bootstrap import Counts, Estimate, Totals, Values, estimate, ratio
 
 _CONTEXT = 40  # Characters on each side.

@@ -140,7 +140,7 @@ def calibration_gaps(
     """Confidence less correctness, summed in each bin, and how many mentions have a confidence."""
     gaps, count = [0.0] * bins, 0
     for mention, is_right in outcomes(pairs, scheme):
-        if mention.confidence is not None:
+        if mention.status and mention.confidence is not None:
             gaps[min(int(mention.confidence * bins), bins - 1)] += mention.confidence - is_right
             count += 1
     return gaps, count

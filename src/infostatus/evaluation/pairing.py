@@ -59,9 +59,9 @@ def index(documents: Sequence[Document], name: str) -> dict[tuple[str, str], Doc
 def on_text(document: Document, text: str) -> Document:
     """Its mentions over a text that differs only in whitespace, with none at their edges."""
     if text == document.text and not any(
-        text[x.start : x.start + 1].isspace() or text[x.end - 1 : x.end].isspace()
+        text[start : start + 1].isspace() or text[end - 1 : end].isspace()
         for mention in document.mentions
-        for x in (mention, *mention.links)
+        for start, end in (mention.span, *(link.span for link in mention.links))
     ):
         return document
     before = [0, *accumulate(not character.isspace() for character in document.text)]

@@ -6,12 +6,13 @@ from typing import Any
 
 from infostatus.document import Document, Mention
 from infostatus.errors import InputError
-from infostatus.evaluation import pairing, sources
+from infostatus.evaluation import pairing
 from infostatus.evaluation.metrics import Pair
 from infostatus.evaluation.scores import Scores, count, summarise
-from infostatus.evaluation.sources import counted
 from infostatus.schemes import scheme_named
+from infostatus.stats import sources
 from infostatus.stats.groups import group_by
+from infostatus.stats.sources import counted
 from infostatus.tagger import Tagger
 
 _GOLD, _PREDICTIONS = "the gold", "the predictions"
@@ -143,6 +144,11 @@ def _notes(pairs: Sequence[Pair], *, is_saved: bool) -> Iterable[str]:
         )
     if unlabelled := sum(m.status is None for gold, _ in pairs for m in gold.mentions):
         yield f"Label scores leave out {counted(unlabelled, 'gold mention')} with no label."
+    if withheld := sum(m.status is None for _, guess in pairs for m in guess.mentions):
+        yield (
+            f"No label was given to {counted(withheld, 'predicted mention')}: "
+            "that lowers the labels' recall and accuracy, but not their precision."
+        )
     if unchained := sum(
         bool(gold.mentions) and all(m.entity is None for m in gold.mentions) for gold, _ in pairs
     ):

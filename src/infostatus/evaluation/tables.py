@@ -6,11 +6,10 @@ from infostatus.evaluation.agreement import Comparison
 from infostatus.evaluation.metrics import GIVEN
 from infostatus.evaluation.report import Evaluation
 from infostatus.evaluation.scores import Score, Scores
-from infostatus.evaluation.sources import counted
 from infostatus.stats.bootstrap import Estimate
-from infostatus.stats.layout import one_line, table
+from infostatus.stats.layout import INTERVALS, one_line, table
+from infostatus.stats.sources import counted
 
-INTERVALS = "In brackets: 95% intervals, bootstrapped over documents."
 _COREFERENCE = {"muc": "MUC", "b_cubed": "B3", "ceaf_e": "CEAF-e", "conll": "CoNLL"}
 
 
@@ -19,7 +18,7 @@ def evaluation_table(report: Evaluation) -> str:
         f"{report.system} on {counted(report.documents, 'document')}, {report.scheme} scheme",
         f"Gold labels: {report.gold_labels}",
         *report.notes,
-        *([INTERVALS] if report.documents > 1 else []),
+        *([f"In brackets: {INTERVALS}"] if report.documents > 1 else []),
     ]
     raw, given = report.end_to_end, report.gold_mentions
     parts = [
@@ -63,7 +62,7 @@ def comparison_summary(c: Comparison) -> str:
         f"{counted(c.documents, 'document')}, {c.scheme} scheme",
         f"Labels of A: {c.labels_a}",
         f"Labels of B: {c.labels_b}",
-        *([INTERVALS] if c.documents > 1 else []),
+        *([f"In brackets: {INTERVALS}"] if c.documents > 1 else []),
         "",
         f"mentions: {c.mentions_a:,} in A, {c.mentions_b:,} in B, {c.shared:,} shared",
         f"span F: {c.span_f:.1f}",
@@ -124,6 +123,8 @@ def _groups(report: Evaluation) -> str:
         for raw in [group.end_to_end]
     )
     accuracy = "accuracy, gold mentions" if report.gold_mentions else "accuracy, spans found"
-    title = f"By {report.by}" + (", giv merged" if GIVEN in report.end_to_end.labels else "")
+    title = one_line(f"By {report.by}") + (
+        ", giv merged" if GIVEN in report.end_to_end.labels else ""
+    )
     header = [title, "documents", "mention F", "overall F", accuracy, "bridging F", "CoNLL F"]
     return table(header, rows)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from tabulate import tabulate
 
+INTERVALS = "95% intervals, bootstrapped over documents; from only a few they are too narrow."
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
 
 
@@ -19,7 +20,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1
     alignment = ["left" if column < left else "right" for column in range(len(header))]
     return tabulate(
         cells,
-        [one_line(name) for name in header],
+        header,
         disable_numparse=True,
         colalign=alignment if cells else None,
     )
