@@ -49,7 +49,8 @@ def test_an_old_possessor_makes_its_holder_syntactic_recursively():
     assert labelled(
         ANN_CAME,
         "The/DET/2/det/(2-object-new door/NOUN/6/nsubj of/ADP/5/case "
-        "her/PRON/5/nmod:poss/(3-object-new(1-person-giv:act) car/NOUN/2/nmod/3)2) fell/VERB/0/root",
+        "her/PRON/5/nmod:poss/(3-object-new(1-person-giv:act) car/NOUN/2/nmod/3)2) "
+        "fell/VERB/0/root",
     ) == [
         ("Ann", "new"),
         ("The door of her car", "syntactic"),
@@ -68,7 +69,8 @@ def test_a_relative_clause_makes_nothing_syntactic():
 
 def test_a_coordination_that_gum_lacks_is_added():
     assert labelled(
-        f"Spain/PROPN/4/nsubj/{SPAIN} and/CCONJ/3/cc allies/NOUN/1/conj/(3-person-new) met/VERB/0/root"
+        f"Spain/PROPN/4/nsubj/{SPAIN} and/CCONJ/3/cc allies/NOUN/1/conj/(3-person-new) "
+        "met/VERB/0/root"
     ) == [("Spain and allies", "aggregate"), ("Spain", "worldKnowledge"), ("allies", "new")]
 
 
@@ -141,7 +143,7 @@ def test_judgements_belong_to_a_documents_very_words(monkeypatch):
 
 
 def test_only_gums_own_treebank_can_change_scheme():
-    document = to_document(tree(ANN_CAME))
+    document = to_document(tree(ANN_CAME, "She/PRON/2/nsubj/(1-person-giv:act) sat/VERB/0/root"))
     assert in_scheme(document, "isnotes").scheme == "isnotes"
     with pytest.raises(InputError, match="in the gum scheme"):
         in_scheme(replace(document, conllu=None), "isnotes")

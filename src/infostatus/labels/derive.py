@@ -25,6 +25,8 @@ def in_scheme(document: Document, scheme: str) -> Document:
     for version in in_every_scheme(document):
         if version.scheme == scheme:
             return version
+    if all(mention.status in (None, NEW) for mention in document.mentions):
+        return replace(document, scheme=scheme)  # Every scheme has that label.
     raise InputError(
         f"its labels are in the {document.scheme} scheme, not {scheme}; "
         "only GUM's CoNLL-U, with its trees, can be turned from gum into isnotes",
