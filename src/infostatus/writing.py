@@ -55,7 +55,7 @@ def write_companions(format: Format, folder: Path) -> None:
         return
     content, path = encode(format.module.type_system()), folder / "TypeSystem.xml"
     if path.exists() and path.read_bytes() != content:  # INCEpTION's exports use this name too.
-        path = folder / "infostatus-TypeSystem.xml"
+        path = folder / "infostatus" / path.name
     if not path.exists() or path.read_bytes() != content:
         with atomic(path) as file:
             file.write(content)

@@ -50,7 +50,12 @@ def render(document: Document) -> str:
     for offset, _, _, mark in [*sorted(marks), (len(document.text), 0, 0, "")]:
         parts += [_IN_TEXT.sub(_escape, document.text[done:offset]), mark]
         done = offset
-    return "".join(parts)
+    marked, kept = "".join(parts), len(document.text.rstrip("\r\n"))
+    if any(link.end > kept for mention in document.mentions for link in mention.links):
+        # The reader drops plain line breaks at the end, and an anchor lies in these.
+        body = marked.rstrip("\r\n")
+        return body + _IN_ID.sub(_escape, marked[len(body) :])
+    return marked
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -55,7 +55,7 @@ def is_in_header(key: str) -> bool:
 
 def meta_of(comments: Mapping[str, str]) -> dict[str, Any]:
     meta = {k.removeprefix(_META): value for k, value in comments.items() if k.startswith(_META)}
-    return _json(comments, _JSON_META, dict) | meta
+    return {**_json(comments, _JSON_META, dict), **meta}
 
 
 def _json(comments: Mapping[str, str], key: str, kind: type) -> Any:

@@ -13,7 +13,14 @@ from infostatus.treebank import comments, links
 from infostatus.treebank.escapes import escape, plain
 from infostatus.treebank.parse import PARAGRAPH_GAP, parse
 from infostatus.treebank.rows import (
-    DEPREL, FORM, HEAD, UPOS, Block, Row, key_and_value, read_blocks,
+    DEPREL,
+    FORM,
+    HEAD,
+    UPOS,
+    Block,
+    Row,
+    key_and_value,
+    read_blocks,
 )  # fmt: skip
 from infostatus.treebank.trees import Place, Treebank
 
@@ -108,7 +115,8 @@ def _new_layout(document: Document) -> Layout:
 def _words(document: Document) -> list[Span]:
     """The words, cut and added to so that mentions and anchors are whole words."""
     words = list(document.words)
-    spans = [x.span for mention in document.mentions for x in (mention, *mention.links)]
+    spans = [mention.span for mention in document.mentions]
+    spans += [link.span for mention in document.mentions for link in mention.links]
     edges = {edge for span in spans for edge in span}
     if not edges.issubset(edge for word in words for edge in word):
         # A transcript's `Name:` is no word of any sentence, but it can be given as a mention.

@@ -12,7 +12,18 @@ from infostatus.treebank import comments
 from infostatus.treebank.entities import EntityReader
 from infostatus.treebank.escapes import plain, unescape
 from infostatus.treebank.rows import (
-    DEPREL, FEATS, FORM, HEAD, ID, UPOS, XPOS, Block, Lines, Row, read_blocks, split_documents,
+    DEPREL,
+    FEATS,
+    FORM,
+    HEAD,
+    ID,
+    UPOS,
+    XPOS,
+    Block,
+    Lines,
+    Row,
+    read_blocks,
+    split_documents,
 )  # fmt: skip
 from infostatus.treebank.trees import Treebank, Word
 
@@ -81,7 +92,8 @@ class _Builder:
         start = self.length + len(self.gap)
         self.pieces += [self.gap, form]
         self.length = start + len(form)
-        tags, feats = (columns[UPOS], columns[XPOS]), parse_dict_value(columns[FEATS]) or {}
+        tags = columns[UPOS], columns[XPOS]
+        feats = {k: v or "" for k, v in (parse_dict_value(columns[FEATS]) or {}).items()}
         self.words.append(Word(start, self.length, form, *tags, feats, parent, columns[DEPREL]))
 
     def _space(self, misc: dict[str, str]) -> None:

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from infostatus.document import Document
 from infostatus.treebank.annotate import annotate
 from infostatus.treebank.comments import header
+from infostatus.treebank.enhanced import match_graph
 from infostatus.treebank.layout import lay_out
-from infostatus.treebank.rows import DEPREL, DEPS, FORM, HEAD, Block, key_and_value
+from infostatus.treebank.rows import FORM, Block, key_and_value
 
 _FOREIGN_SENTENCE_ID = re.compile(r"(?!d\d+-\d+$)[^\s/]+")
 
@@ -17,7 +18,6 @@ def serialise(documents: Iterable[Document]) -> Iterator[str]:
     is_enhanced = None
     for number, document in enumerate(documents, 1):
         layout = lay_out(document)
-        annotate(document, layout, f"d{number}")
         layout.blocks[0].comments[:0] = header(document)
         for count, block in enumerate(layout.blocks, 1):
             # Ours need no remembering, so memory stays flat over a large corpus.
@@ -27,12 +27,8 @@ def serialise(documents: Iterable[Document]) -> Iterator[str]:
             else:
                 _set_comment(block, "sent_id", f"d{number}-{count}")
             _set_text(block)
-            # A file has enhanced dependencies in every sentence or in none.
-            has_graph = any(row.columns[DEPS] != "_" for row in block.rows)
-            is_enhanced = has_graph if is_enhanced is None else is_enhanced
-            if is_enhanced and not has_graph:
-                for row in (row for row in block.rows if row.is_word):
-                    row.columns[DEPS] = f"{row.columns[HEAD]}:{row.columns[DEPREL]}"
+            is_enhanced = match_graph(block, is_enhanced)
+        annotate(document, layout, f"d{number}")
         yield "".join(map(str, layout.blocks))
 
 

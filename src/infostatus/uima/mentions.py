@@ -14,7 +14,7 @@ from infostatus.uima.cas import Annotation, Cas
 
 def to_document(cas: Cas, name: str) -> Document:
     """`name` is the id of a document that states none."""
-    facts = next((value for _, value in cas.notes(types.DOCUMENT_NOTE, dict)), {})
+    facts: dict[str, Any] = next((value for _, value in cas.notes(types.DOCUMENT_NOTE, dict)), {})
     titles = (PurePosixPath(m.get("documentTitle", "")).stem for m in cas.select(types.METADATA))
     text = _restored(cas)
     speakers = {start: speaker for (start, _), speaker in cas.notes(types.SPEAKER_NOTE, str)}
@@ -129,12 +129,10 @@ def _entities(spans: Iterable[Span], links: dict[Span, list[Link]]) -> dict[Span
                 neighbours[span].append(link.span)
                 neighbours[link.span].append(span)
     entities: dict[Span, int] = {}
-    number = 0
-    for first in (span for span in neighbours if span not in entities):
+    for number, first in enumerate(span for span in neighbours if span not in entities):
         waiting = [first]
         while waiting:
             if (span := waiting.pop()) not in entities:
                 entities[span] = number
                 waiting += neighbours[span]
-        number += 1
     return entities
