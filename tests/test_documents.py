@@ -63,7 +63,9 @@ def test_prose_between_two_rules_is_not_front_matter(tmp_path):
     assert blocks(tmp_path / "a.md", "---\n\nIt rained.\n\n---\nWe left.")[0] == "It rained."
 
 
-@pytest.mark.parametrize(("name", "opener"), [("a.html", "<div>"), ("a.md", "> ")])
+@pytest.mark.parametrize(
+    ("name", "opener"), [("a.html", "<div>"), ("a.html", "<div/>"), ("a.md", "> ")]
+)
 def test_deep_nesting_is_read_up_to_a_limit_and_then_refused(tmp_path, name, opener):
     assert blocks(tmp_path / name, opener * 90 + "Deep.") == ["Deep."]
     with pytest.raises(InputError, match="nested deeper"):

@@ -55,6 +55,7 @@ def mention(**fields):
         (b'{"text": "", "x": ' + b"[" * 200 + b"]" * 200 + b"}", "nested deeper"),
         (b'{"x": ' * 50_000, "nested deeper"),
         ({"body": "Hi."}, "--text-column (found: body)"),
+        ({"text": None}, "'text' is null"),
         ({"text": 3}, "'text' must be a string"),
         ({"text": "", "version": 2}, "upgrade"),
         ({"text": "", "scheme": "ace"}, "unknown scheme"),

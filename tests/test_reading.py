@@ -86,6 +86,10 @@ def test_a_file_that_cannot_be_read_is_named_with_the_cause(save, name, content,
     assert caught.value.source == str(path)
 
 
+def test_a_stray_nul_does_not_make_a_text_binary(save):
+    assert next(infostatus.read(save("a.csv", "text\nA cat.\0\n"))).text == "A cat.\0"
+
+
 def test_an_empty_file_is_an_empty_document(save):
     assert list(infostatus.read(save("a.txt", ""))) == [infostatus.Document("", "a")]
 

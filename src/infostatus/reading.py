@@ -41,7 +41,7 @@ def read(
 
 def find_sources(paths: Iterable[str | os.PathLike[str]]) -> Iterator[Source | InputError]:
     """Each file, standard input for `-`, and the documents under each folder in order of name."""
-    for given in map(os.fspath, paths):
+    for given in (os.fspath(path) for path in paths):
         if given == "-":
             yield Source(None)
             continue

@@ -30,7 +30,7 @@ _NOT_TEXT = (
     "pre > code, .highlight pre, pre[class*=code i], pre[class*=lang], pre[class*=highlight], "
     "sup > a[href*='#'], a[href*='#'] > sup"  # The marks of footnotes.
 )
-_TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*+)[^<>]*+(?<!/)>")
+_TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*+)[^<>]*+>")
 # XHTML may close these in their start tag, which an HTML parser takes as never closed.
 _SELF_CLOSED = re.compile(r"<(?:script|style|title|iframe|textarea)\b[^<>]*/>", re.IGNORECASE)
 _CHARSET = re.compile(rb"<meta[^<>]*charset=[\"']?(macintosh|(?:windows-125|iso-8859-)\d+)", re.I)
@@ -88,6 +88,8 @@ def _check_depth(html: str) -> None:
     for tag in _TAG.finditer(html):
         name = tag[2].lower()
         if name in NEED_NO_END_TAG or name == "a" or (tag[1] and not unclosed[name]):
+            continue
+        if tag[0].endswith("/>") and name not in _BLOCKS:  # HTML leaves a `<div/>` open.
             continue
         step = -1 if tag[1] else 1
         unclosed[name] += step

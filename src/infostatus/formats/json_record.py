@@ -50,8 +50,10 @@ def from_json(record: Any) -> Document:
     if version is not None and version < 1:
         raise InputError(f"the format has no version {version}")
     text = _field(record, "text", str)
+    if text is None and "text" in record:
+        raise InputError("'text' is null")
     if text is None:
-        fields = ", ".join(name for name in record if name != "text") or "none"
+        fields = ", ".join(record) or "none"
         raise InputError(f"'text' is missing: name its field with --text-column (found: {fields})")
     id = _field(record, "id", str, int)
     scheme = _one_of(record, "scheme", tuple(SCHEMES))

@@ -95,7 +95,7 @@ def _paragraphs(lines: Sequence[Line], leading: float) -> Iterator[str]:
     held: list[str] = []
     for index, line in enumerate(lines):
         bullet = _BULLET.match(line.text)
-        around = lines[max(0, index - 6) : index + 5]
+        around = lines[max(0, index - 12) : index + 12]
         if held and (bullet or _is_break(lines[index - 1], line, around, leading)):
             yield "\n".join(held)
             held = []
@@ -127,6 +127,10 @@ def _is_break(last: Line, line: Line, around: Sequence[Line], leading: float) ->
 def _mend_hyphens(text: str) -> str:
     """Join the words that a line's end divides. The document's own spelling says how."""
     words = set(_WORD.findall(_BROKEN.sub(" ", text).lower()))
+    # Most word processors divide no words, and in a long text that shows.
+    divides_words = len(words) < 500 or any(
+        (head[:-1] + tail).lower() in words for head, tail in _BROKEN.findall(text)
+    )
 
     def mend(match: re.Match[str]) -> str:
         head, tail = match[1][:-1], match[2]
@@ -134,7 +138,8 @@ def _mend_hyphens(text: str) -> str:
         if first + second in words:
             return head + tail
         is_compound = (
-            f"{first}-{second}" in words
+            not divides_words
+            or f"{first}-{second}" in words
             or not (head + tail).isalpha()
             or tail.istitle()
             or (first in _COMPOUND_FIRSTS and not _ENDINGS.fullmatch(second))

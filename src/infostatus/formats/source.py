@@ -21,6 +21,7 @@ _BLOCK = 1 << 16  # bytes
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # UTF-8's quotes and accents: one stray byte must not turn them all into "â€™" and "Ã©".
 _MOJIBAKE = re.compile(rb"\xe2\x80[\x80-\xbf]|\xc3[\xa0-\xbf]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 _ADVICE = "save it as UTF-8, or name its encoding with --encoding"
 _BINARY = f"the file is binary, not text; if it is UTF-16, {_ADVICE}"
@@ -125,9 +126,8 @@ class Source:
                     if not options.encoding:
                         cause = _BINARY if b"\0" in block else _UNDECODED
                     raise InputError(cause, self.name, line) from None
-                if "\0" in text and (at_start or errors == "strict"):
-                    line += text.count("\n", 0, text.index("\0"))
-                    raise InputError(_BINARY, self.name, line)
+                if at_start and _is_binary(text):
+                    raise InputError(_BINARY, self.name)
                 yield decoder.decode(text.removeprefix("\ufeff" * at_start), not block)
                 if not block:
                     return
@@ -169,7 +169,7 @@ class _StandardInput(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        count: int = sys.stdin.buffer.readinto1(buffer)  # type: ignore[attr-defined]
+        count: int = sys.stdin.buffer.readinto1(buffer)  # type: ignore[union-attr]
         return count
 
 
@@ -188,6 +188,11 @@ def _stem(path: Path, folder: Path | None) -> str:
 def _printable(name: str) -> str:
     """A file's name can hold bytes that are not text."""
     return name.encode(errors="backslashreplace").decode()
+
+
+def _is_binary(text: str) -> bool:
+    """A stray NUL is not enough: database exports leave them in text."""
+    return "\0" in text and len(_CONTROL.findall(text)) > max(2, len(text) // 50)
 
 
 def _sample(block: bytes, stream: io.BufferedIOBase) -> bytes:
