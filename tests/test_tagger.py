@@ -147,6 +147,7 @@ def test_an_empty_text_has_no_mentions(tagger, text):
         CLEAN.replace(" ", "  "),
         CLEAN.replace("fi", "\ufb01").replace("fl", "\ufb02"),
         CLEAN.replace("ow", "o\xadw").replace("ai", "a\u200bi"),
+        CLEAN.replace("office", "\x1b[1;32moffice\x1b[0m"),
         CLEAN.replace("...", "…").replace("--", "—"),
         "\ufeff" + unicodedata.normalize("NFD", CLEAN),
         "\n\n".join(textwrap.fill(p, 20, break_on_hyphens=False) for p in CLEAN.split("\n\n")),

@@ -16,8 +16,9 @@ _PLAIN = {
     "\x85": "\n",
     "\r": "\n",
 }
-# A soft hyphen at a line's end, a letter with its accents, or one character that is not plain.
-_UNUSUAL = re.compile(r"\xad\r?\n|\r\n|\w[\u0300-\u036f]{1,4}|[^\n\t -_a-~]")
+# A soft hyphen at a line's end, a terminal's colour code, a letter with its accents, or one
+# character that is not plain.
+_UNUSUAL = re.compile(r"\xad\r?\n|\x1b\[[\d;]{0,20}m|\r\n|\w[\u0300-\u036f]{1,4}|[^\n\t -_a-~]")
 _SPELLED = {"…": "...", "—": "--", "―": "--", "---": "--", "''": '"'}
 _BASE64 = re.compile(r"(?:data:\S+,)?(?:(?=.*\d)[A-Za-z0-9+/]{40,}=*|[A-Za-z0-9+/]{2,}=+)")
 
@@ -74,7 +75,7 @@ def spelling(word: str) -> str:
 
 
 def _plain(unusual: str) -> str:
-    if unusual[0] == "\xad":
+    if unusual.startswith(("\xad", "\x1b[")):
         return ""
     if unusual[0] in _PLAIN:
         return _PLAIN[unusual[0]]
