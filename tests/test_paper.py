@@ -18,7 +18,7 @@ from infostatus.inference.lexicon import Lexicon
 from infostatus.paper import bridging
 from infostatus.paper.baselines.parse import noun_phrases
 from infostatus.paper.baselines.rules import rule_mentions
-from infostatus.paper.extraction import Pruning, candidates, extract, labelled_spans
+from infostatus.paper.extraction import Pruning, candidates, extract, labelled_spans, threshold
 from infostatus.paper.inputs import Layout, Passage, Query, mention_queries, passages
 from infostatus.paper.jobs import Data, Sampling, plan
 from infostatus.paper.pair import nested
@@ -107,6 +107,17 @@ def test_training_keeps_each_short_mention_and_samples_the_rest():
     assert len(every) == 48 + 47 + 46
     assert 15 < len(some) < 45
     assert [query.string for query, label in some if label] == [("we",), ("a", "roof")]
+
+
+def test_the_threshold_makes_up_for_the_negatives_left_out():
+    dev = [(0.9, 1), (0.8, 1), (0.6, 0), (0.4, 1), (0.2, 0)]
+
+    def classify(chances):
+        return np.array([[1 - p, p] for p in chances])
+
+    assert threshold(dev, classify, negatives=1) == pytest.approx(0.3)
+    assert threshold(dev, classify, negatives=0.1) == pytest.approx(0.7)
+    assert threshold([], classify, negatives=0.25) == pytest.approx(0.8)
 
 
 def test_a_sentence_with_too_many_spans_is_refused_unless_pruned():

@@ -71,8 +71,8 @@ class Classifier:
     ) -> None:
         transformer, self.lexicon = load_encoder(encoder)
         check_length(transformer, max_length)
-        transformer.pooler = None
-        vocabulary = transformer.get_input_embeddings().num_embeddings + NEW_PIECES
+        transformer.pooler = None  # type: ignore[assignment]
+        vocabulary = transformer.config.vocab_size + NEW_PIECES
         # Started at the mean of the other pieces, the new ones could not be told apart.
         transformer.resize_token_embeddings(vocabulary, mean_resizing=False)
         self.layout = Layout(self.lexicon, vocabulary, max_length, readout, has_token)

@@ -1,9 +1,11 @@
 """MenExt (section 3.1): every span of a sentence is a mention or not."""
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+
+import numpy as np
 
 from infostatus.document import Document, Mention, Span
 from infostatus.errors import InputError
@@ -63,6 +65,21 @@ def labelled_spans(
             if query.span in gold or rng.random() < negatives
         ]
     return labelled
+
+
+def threshold(dev: Sequence[tuple[Query, int]], classify: Classify, negatives: float) -> float:
+    """The probability that a mention needs, from a model that saw a share of the non-mentions.
+
+    It gives the best F on dev spans sampled alike. With none, it undoes the sampling's odds.
+    """
+    if not any(label for _, label in dev):
+        return 1 / (1 + negatives)
+    chances = classify([query for query, _ in dev])[:, 1]
+    order = np.argsort(-chances)
+    labels = np.array([label for _, label in dev])[order]
+    right, wrong = labels.cumsum(), (1 - labels).cumsum() / negatives
+    best = int(np.argmax(right / (right + wrong + labels.sum())))
+    return float(chances[order[best : best + 2]].mean())
 
 
 def extract(

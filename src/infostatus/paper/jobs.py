@@ -126,3 +126,10 @@ def within(document: Document, sample: Document) -> Document:
         if any(sentence.start <= mention.start < sentence.end for sentence in sample.sentences)
     )
     return replace(sample, mentions=tuple(inside))
+
+
+def history(case: Case, found: Document) -> Document:
+    """The whole document, with gold mentions standing in where none were sought."""
+    sought = {mention.span for mention in case.sample.mentions}
+    unsought = (mention for mention in case.whole.mentions if mention.span not in sought)
+    return replace(case.whole, mentions=(*unsought, *found.mentions))

@@ -1,14 +1,16 @@
 """What the systems predicted: as saved for each job, and pooled over the jobs."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 from infostatus.document import Document, Mention
 from infostatus.evaluation.metrics import Pair
 from infostatus.paper.jobs import TEST, Job
+from infostatus.text.segment import words_within
 from infostatus.writing import atomic
 
 GOLD, OWN = "gold", "own"
@@ -50,6 +52,16 @@ class Result:
             for corpus, sources in fields["outputs"].items()
         }
         return cls(fields["training_seconds"], outputs)
+
+
+def timed(
+    predict: Callable[..., Sequence[Mention]], documents: Sequence[Document], *more: Sequence[Any]
+) -> Output:
+    start = perf_counter()
+    found = [[(m.start, m.end, m.status) for m in x] for x in map(predict, documents, *more)]
+    seconds = perf_counter() - start
+    words = sum(len(words_within(d.words, s.start, s.end)) for d in documents for s in d.sentences)
+    return Output(found, seconds, words)
 
 
 def write_json(value: Any, path: Path) -> None:

@@ -1,7 +1,6 @@
 """Train and test the systems of one job."""
 
 import json
-import math
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -14,21 +13,21 @@ import torch
 
 from infostatus.document import Document, Mention
 from infostatus.errors import InputError
+from infostatus.inference.calibration import logit
 from infostatus.paper import settings as names
 from infostatus.paper.assignment import assign, labelled_mentions
 from infostatus.paper.baselines.biaffine import Biaffine
 from infostatus.paper.classifier import Classifier, ClassifierTask, Labelled, check_length
 from infostatus.paper.export import complete_pair, export_half
-from infostatus.paper.extraction import extract, labelled_spans
+from infostatus.paper.extraction import extract, labelled_spans, threshold
 from infostatus.paper.inputs import Readout, mention_queries
-from infostatus.paper.jobs import SCICORP, TEST, Case, Job, within
+from infostatus.paper.jobs import SCICORP, TEST, Case, Job, history, within
 from infostatus.paper.pair import ISASSIGN, MENEXT
-from infostatus.paper.results import GOLD, OWN, Output, Result, result_path, write_json
+from infostatus.paper.results import GOLD, OWN, Output, Result, result_path, timed, write_json
 from infostatus.paper.settings import Schedule, Settings
 from infostatus.schemes import SCHEMES
 from infostatus.storage.config import CONFIG
 from infostatus.tagger import load
-from infostatus.text.segment import words_within
 from infostatus.training.devices import device_named
 from infostatus.training.loop import Progress, Task, fit
 from infostatus.training.options import Options
@@ -77,7 +76,7 @@ class Trial:
         if self._system == names.JOINT:
             return self._joint()
         find = self._biaffine() if self._system == names.BIAFFINE else self._parser()
-        return {TEST: {OWN: _timed(find, [case.sample for case in self._job.tests[TEST]])}}
+        return {TEST: {OWN: timed(find, [case.sample for case in self._job.tests[TEST]])}}
 
     def _parser(self) -> Callable[[Document], Sequence[Mention]]:
         from infostatus.paper.baselines import parse, rules  # spaCy is needed for these alone.
@@ -99,13 +98,14 @@ class Trial:
             for x in (self._job.train, self._job.dev)
         )
         self._teach(model, examples, dev, settings.menext)
-        # Sampling the negatives multiplied the odds of a mention (King and Zeng 2001).
-        model.network.output.bias.data[1] += math.log(settings.negatives)
+        if settings.negatives < 1:
+            cut = threshold(dev, model, settings.negatives)
+            model.network.output.bias.data[1] -= logit(cut)
         if self._system == MENEXT and self._keeps_pair:
             export_half(model, self._folder / self._job.name / "pair" / MENEXT)
         find = partial(extract, lexicon=model.lexicon, classify=model, pruning=settings.pruning)
         return {
-            corpus: {OWN: _timed(find, [case.sample for case in cases])}
+            corpus: {OWN: timed(find, [case.sample for case in cases])}
             for corpus, cases in self._corpora(model)
         }
 
@@ -126,9 +126,9 @@ class Trial:
         outputs: Outputs = {}
         for corpus, cases in self._corpora(model):
             wholes = [case.whole for case in cases]
-            outputs[corpus] = {GOLD: _timed(label, wholes, wholes)} if corpus == TEST else {}
+            outputs[corpus] = {GOLD: timed(label, wholes, wholes)} if corpus == TEST else {}
             for extractor, found in self._extracted(corpus) if self._system == ISASSIGN else ():
-                outputs[corpus][extractor] = _timed(label, found, list(map(_history, cases, found)))
+                outputs[corpus][extractor] = timed(label, found, list(map(history, cases, found)))
         return outputs
 
     def _joint(self) -> Outputs:
@@ -149,10 +149,10 @@ class Trial:
         for corpus, cases in job.tests.items():
             # It reads whole documents, and is scored on the same sentences as the others.
             wholes, samples = [case.whole for case in cases], [case.sample for case in cases]
-            own = _timed(lambda whole, x: within(tagger(whole), x).mentions, wholes, samples)
+            own = timed(lambda whole, x: within(tagger(whole), x).mentions, wholes, samples)
             outputs[corpus] = {OWN: own}
             if corpus == TEST:
-                outputs[TEST][GOLD] = _timed(
+                outputs[TEST][GOLD] = timed(
                     lambda x: tagger(x, keep_mentions=True).mentions, wholes
                 )
         return outputs
@@ -218,20 +218,3 @@ class Trial:
             self._report(progress)
 
         return report
-
-
-def _history(case: Case, found: Document) -> Document:
-    """The whole document, with gold mentions standing in where none were sought."""
-    sought = {mention.span for mention in case.sample.mentions}
-    unsought = (mention for mention in case.whole.mentions if mention.span not in sought)
-    return replace(case.whole, mentions=(*unsought, *found.mentions))
-
-
-def _timed(
-    predict: Callable[..., Sequence[Mention]], documents: Sequence[Document], *more: Sequence[Any]
-) -> Output:
-    start = perf_counter()
-    found = [[(m.start, m.end, m.status) for m in x] for x in map(predict, documents, *more)]
-    seconds = perf_counter() - start
-    words = sum(len(words_within(d.words, s.start, s.end)) for d in documents for s in d.sentences)
-    return Output(found, seconds, words)

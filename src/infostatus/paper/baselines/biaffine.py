@@ -66,7 +66,7 @@ class Biaffine:
     ) -> None:
         self._encoder, self._lexicon = load_encoder(settings.encoder)
         check_length(self._encoder, settings.max_length)
-        self._encoder.to(device).eval()  # type: ignore[arg-type]
+        self._encoder.to(device).eval()
         self._settings, self._device = settings, device
         self.module: nn.Module = _Network(self._encoder.config.hidden_size).to(device).eval()
         self._train = [sentence for document in train for sentence in self._read(document)]
@@ -137,7 +137,7 @@ class Biaffine:
         distinct = sorted(
             {part for sentence in parts for part in sentence}, key=lambda x: (len(x), x)
         )
-        states = {}
+        states: dict[tuple[int, ...], Tensor] = {}
         for start in range(0, len(distinct), _SENTENCES):
             batch = distinct[start : start + _SENTENCES]
             rows = [(self._lexicon.opening, *part, self._lexicon.closing) for part in batch]
