@@ -66,7 +66,7 @@ def test_corrections_come_back_from_the_exported_zip(path):
     with zipfile.ZipFile(path.with_suffix(".zip"), "w") as archive:
         archive.writestr("admin.xmi", cas.to_xmi())
         archive.writestr("TypeSystem.xml", cas.typesystem.to_xml())
-    (document,) = infostatus.read(path.with_suffix(".zip"), format="xmi")
+    (document,) = infostatus.read(path.with_suffix(".zip"))
     assert document.id == "cabin"
     assert [(m.text, m.status, m.entity) for m in document.mentions] == [
         ("We", "old", 0),

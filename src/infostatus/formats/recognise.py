@@ -40,6 +40,8 @@ def recognise(source: Source) -> Format:
         )
     opening = head.decode("utf-8-sig", errors="replace")
     apparent = next((name for name, start in _OPENINGS.items() if re.match(start, opening)), None)
+    if extension == ".zip" and not source.folder:  # As INCEpTION exports a document.
+        return FORMATS["xmi"]
     if extension in _ADVICE and apparent not in ("html", "xmi"):
         raise InputError(f"{extension} files cannot be read: {_ADVICE[extension]}")
     if signed := next((name for start, name in _SIGNATURES.items() if head.startswith(start)), ""):
