@@ -37,16 +37,26 @@ class _Network(nn.Module):
     def __init__(self, hidden: int) -> None:
         super().__init__()
         self.dropout = nn.Dropout(0.2)
-        self.lstm = nn.LSTM(
-            hidden, _LSTM_WIDTH, _LSTM_LAYERS, batch_first=True, dropout=0.4, bidirectional=True
+        self.layers = nn.ModuleList(
+            nn.LSTM(width, _LSTM_WIDTH, bidirectional=True)
+            for width in (hidden, *[2 * _LSTM_WIDTH] * (_LSTM_LAYERS - 1))
+        )
+        self.gates = nn.ModuleList(
+            nn.Linear(2 * _LSTM_WIDTH, 2 * _LSTM_WIDTH) for _ in range(_LSTM_LAYERS - 1)
         )
         self.ends = nn.Sequential(nn.Linear(2 * _LSTM_WIDTH, 2 * _END_WIDTH), nn.GELU())
         self.biaffine = nn.Parameter(torch.zeros(_END_WIDTH + 1, _END_WIDTH + 1))
+        self.biaffine.data[-1, -1] = -3  # Few spans are mentions.
 
     def forward(self, sentences: list[Tensor]) -> tuple[Tensor, Tensor]:
         """Logits, and which of them are of spans: both [sentences, first, last]."""
-        packed = rnn.pack_sequence([self.dropout(x) for x in sentences], enforce_sorted=False)
-        states, lengths = rnn.pad_packed_sequence(self.lstm(packed)[0], batch_first=True)
+        packed = rnn.pack_sequence(sentences, enforce_sorted=False)
+        for layer, gate in zip(self.layers, [None, *self.gates], strict=True):
+            states = layer(packed._replace(data=self.dropout(packed.data)))[0].data
+            if gate is not None:  # Without a highway connection, the stack learns very slowly.
+                states = torch.lerp(packed.data, states, gate(states).sigmoid())
+            packed = packed._replace(data=states)
+        states, lengths = rnn.pad_packed_sequence(packed, batch_first=True)
         first, last = (F.pad(x, (0, 1), value=1) for x in self.ends(states).chunk(2, 2))
         words = torch.arange(states.shape[1])
         width = words - words[:, None]
@@ -145,5 +155,6 @@ class Biaffine:
             with bfloat16(self._device):
                 layers = self._encoder(pieces, mask, output_hidden_states=True).hidden_states
             mean = torch.stack(layers[-_ENCODER_LAYERS:]).float().mean(0)
+            mean = F.layer_norm(mean, mean.shape[-1:])  # Encoders differ widely in scale.
             states |= {part: mean[row, 1 : 1 + len(part)] for row, part in enumerate(batch)}
         return [torch.cat([states[part] for part in sentence]) for sentence in parts]
