@@ -102,7 +102,9 @@ class Folder:
         if first is None and not is_whole:
             # An earlier result is worth more than none, but must not pass for a current one.
             if old := next(filter(self.shelf.exists, self._ledger.files(key)), None):
-                report(InputError("this is still an earlier run's result", str(self.shelf.path(old))))
+                report(
+                    InputError("this is still an earlier run's result", str(self.shelf.path(old)))
+                )
             return
         self._ledger.begin(key)
         files = self._files(input, chain([first] if first else [], rest))

@@ -1,0 +1,140 @@
+"""Local processes and a real Dask cluster: the same results, whoever dies."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from itertools import count, islice
+from pathlib import Path
+
+import psutil
+import pytest
+from running import Rig, ids, make, make_corpus, remembered, run, wait_for
+
+from infostatus.corpus.tagging import Recipe, rehearse
+from infostatus.corpus.workers import open_workers
+from infostatus.errors import ModelError
+from infostatus.storage.locate import find
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals")
+JSONL = ("tag", "a.jsonl", "--format", "jsonl")
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def shared_rig(tmp_path_factory):
+    return Rig(tmp_path_factory.mktemp("rig"))
+
+
+@pytest.fixture
+def rig(shared_rig):
+    shared_rig.reset()
+    yield shared_rig
+    shared_rig.release()
+    assert shared_rig.log("outside") == []
+
+
+@pytest.fixture(scope="module")
+def scheduler(shared_rig):
+    """With every host named, Dask has no reason to look for a route to the outside."""
+    file = shared_rig.folder / "scheduler.json"
+    loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    env = shared_rig.env | {"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0"}  # Fewer restarts.
+    processes = []
+
+    def start(*arguments):
+        command = [sys.executable, "-m", "dask", *arguments, *loopback]
+        processes.append(
+            subprocess.Popen(command, env=env, cwd=shared_rig.folder, start_new_session=True)
+        )
+
+    try:
+        start("scheduler", "--port", "0", "--scheduler-file", file)
+        wait_for(lambda: file.exists() and file.read_text().endswith("}"))
+        address = json.loads(file.read_text())["address"]
+        start("worker", address, "--nworkers", "2", "--nthreads", "1", "--local-directory", ".")
+        yield address
+    finally:
+        for process in processes:
+            os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+
+@pytest.fixture(params=["jobs", "cluster"])
+def workers(request):
+    if request.param == "jobs":
+        return "--jobs", "2"
+    return "--scheduler", request.getfixturevalue("scheduler")
+
+
+def test_the_map_is_ordered_and_reads_only_a_little_ahead():
+    numbers = count()
+    with open_workers(2) as pool:
+        assert list(islice(pool.map(str, numbers), 20)) == [str(n) for n in range(20)]
+    assert next(numbers) <= 26
+
+
+def test_a_killed_worker_loses_nothing(rig, workers):
+    make_corpus("a.jsonl", 40, d20="STALL"), make("prompt.txt", "Ann had boats.")
+    options = ("--context", "prompt.txt", "--scheme", "gum", "--min-confidence", "0.5")
+    process = rig.start(*JSONL, *options, *workers)
+    os.kill(rig.stalled(), signal.SIGKILL)
+    rig.release()
+    stdout, stderr = process.communicate(timeout=240)
+    assert (stdout, process.returncode) == (run(*JSONL, *options).stdout, 0), stderr
+
+
+def test_a_document_that_fails_or_kills_its_worker_costs_no_other(rig, workers):
+    make_corpus("a.jsonl", 40, d12="CRASH", d30="FAIL")
+    result = rig.run(*JSONL, *workers)
+    assert ids(result.stdout) == [f"d{n}" for n in range(40) if n not in (12, 30)]
+    faults = [line.split(": ")[1:3] for line in result.stderr.splitlines()]
+    assert (result.returncode, faults) == (1, [["a.jsonl", "d12"], ["a.jsonl", "d30"]])
+
+
+def test_a_killed_client_resumes_with_no_document_lost_or_doubled(rig, workers):
+    make_corpus("a.jsonl", 80, d75="STALL")
+    process = rig.start(*JSONL, "-o", "out/", *workers)
+    rig.stalled()
+    wait_for(lambda: any(draft.stat().st_size for draft in Path("out").glob(".*.part")))
+    children = psutil.Process(process.pid).children()
+    process.kill()
+    process.communicate(timeout=60)
+    wait_for(lambda: not any(map(_is_alive, children)))
+    done = remembered("out")
+    assert 0 < done <= 75
+    rig.reset(), rig.release()
+    assert rig.run(*JSONL, "-o", "out/", *workers).returncode == 0
+    assert not set(rig.log("tagged")) & {f"d{n}" for n in range(done)}
+    assert Path("out/a.jsonl").read_text() == run(*JSONL).stdout
+
+
+def test_a_worker_with_another_model_is_an_error():
+    folder = shutil.copytree(find("fast"), Path("model").resolve())
+    recipe = Recipe(str(folder), "fast@other", "isnotes")
+    with open_workers(1) as pool, pytest.raises(ModelError, match=r"worker.*uses fast@other"):
+        rehearse(recipe, pool)
+
+
+def test_a_scheduler_that_does_not_answer_is_one_line(rig):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        env = rig.env | {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "0.2s"}
+        result = rig.run("tag", make("a.txt"), "--scheduler", address, env=env)
+    assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
+    assert f"{address} cannot be reached" in result.stderr
+
+
+def _is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
