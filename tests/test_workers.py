@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+from contextlib import contextmanager
 from itertools import count, islice
 from pathlib import Path
 
@@ -41,10 +42,9 @@ def rig(shared_rig):
     assert shared_rig.log("outside") == []
 
 
-@pytest.fixture(scope="module")
-def scheduler(shared_rig):
+@contextmanager
+def cluster(shared_rig, file, workers):
     """With every host named, Dask has no reason to look for a route to the outside."""
-    file = shared_rig.folder / "scheduler.json"
     loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     env = shared_rig.env | {"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0"}  # Fewer restarts.
     processes = []
@@ -59,12 +59,20 @@ def scheduler(shared_rig):
         start("scheduler", "--port", "0", "--scheduler-file", file)
         wait_for(lambda: file.exists() and file.read_text().endswith("}"))
         address = json.loads(file.read_text())["address"]
-        start("worker", address, "--nworkers", "2", "--nthreads", "1", "--local-directory", ".")
+        if workers:
+            size = ("--nworkers", str(workers), "--nthreads", "1")
+            start("worker", address, *size, "--local-directory", ".")
         yield address
     finally:
         for process in processes:
             os.killpg(process.pid, signal.SIGKILL)
             process.wait()
+
+
+@pytest.fixture(scope="module")
+def scheduler(shared_rig):
+    with cluster(shared_rig, shared_rig.folder / "scheduler.json", workers=2) as address:
+        yield address
 
 
 @pytest.fixture(params=["jobs", "cluster"])
@@ -131,6 +139,14 @@ def test_a_scheduler_that_does_not_answer_is_one_line(rig):
         result = rig.run("tag", make("a.txt"), "--scheduler", address, env=env)
     assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
     assert f"{address} cannot be reached" in result.stderr
+
+
+def test_a_wait_for_workers_and_a_lost_scheduler_are_a_line_each(rig, tmp_path):
+    with cluster(rig, tmp_path / "scheduler.json", workers=0) as address:
+        process = rig.start("tag", make("a.txt"), "--scheduler", address)
+        assert process.stderr.readline() == f"Waiting for a worker to join {address}\n"
+    (line,) = process.communicate(timeout=120)[1].splitlines()
+    assert (process.returncode, line.startswith(f"Error: the cluster at {address}")) == (1, True)
 
 
 def _is_alive(process):

@@ -7,6 +7,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Self
+from uuid import uuid4
 
 from infostatus.corpus.workers import Died, Workers
 from infostatus.errors import InfostatusError, MissingExtraError
@@ -17,9 +18,10 @@ except ImportError:
     raise MissingExtraError("--scheduler", "cluster") from None
 
 _RECOUNT = 5.0  # seconds: workers come and go.
+_LOGGERS = ("distributed", "distributed.client")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class _Call:
     """Dask searches arguments for its own keys and tasks. This keeps users' data closed to it."""
 
@@ -42,14 +44,15 @@ class Cluster(Workers):
 
     def __enter__(self) -> Self:
         # Dask logs tracebacks for the faults that are reported here in one line.
-        self._logger = logging.getLogger("distributed")
-        self._level = self._logger.level
-        self._logger.setLevel(logging.CRITICAL + 1)
+        self._levels = {log: log.level for log in map(logging.getLogger, _LOGGERS)}
+        for log in self._levels:
+            log.setLevel(logging.CRITICAL + 1)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._client.close()
-        self._logger.setLevel(self._level)
+        for log, level in self._levels.items():
+            log.setLevel(level)
 
     def size(self) -> int:
         if time.monotonic() - self._counted >= _RECOUNT:
@@ -62,7 +65,7 @@ class Cluster(Workers):
 
     def _submit(self, function: Callable[[Any], Any], item: Any) -> Any:
         with self._explained("was lost"):
-            return self._client.submit(_Call(function, item), pure=False)
+            return self._client.submit(_Call(function, item), key=f"infostatus-{uuid4().hex}")
 
     def _result(self, future: Any) -> Any:
         with self._explained("could not run the work"):
@@ -85,6 +88,7 @@ class Cluster(Workers):
         except InfostatusError:
             raise
         except Exception as error:  # Dask's errors share no narrower class.
-            what = "was lost" if isinstance(error, CancelledError) else what
             cause = " ".join(str(error).split()) or type(error).__name__
+            if isinstance(error, CancelledError):
+                what, cause = "dropped the work", getattr(error, "reason", None) or cause
             raise InfostatusError(f"the cluster at {self._address} {what}: {cause}") from None
