@@ -17,6 +17,7 @@ from hypothesis import strategies as st
 import infostatus
 from infostatus import Document, InputError, Mention, ModelError, Sentence
 from infostatus.formats import brackets
+from infostatus.inference.lexicon import Lexicon
 from infostatus.inference.runtime import open_session
 from infostatus.schemes import SCHEMES
 from infostatus.storage.locate import find
@@ -162,7 +163,8 @@ def test_typography_changes_no_label(tagger, typed):
 def test_special_tokens_are_just_text(tagger):
     given = Document("Ann saw [SEP] and <s>.", words=((0, 3), (4, 7), (8, 13), (14, 17), (18, 21)))
     assert_consistent(tagger(given))
-    assert tagger._lexicon.closing not in tagger._lexicon.entry("[SEP]").pieces
+    lexicon = Lexicon.read(find("fast") / "tokenizer.json")
+    assert lexicon.closing not in lexicon.entry("[SEP]").pieces
 
 
 @given(
@@ -222,8 +224,8 @@ def test_an_absent_gpu_is_a_clear_error():
 
 def test_the_gpus_batched_float_encoder_agrees_with_int8():
     batched = infostatus.load()
-    batched._network.batch_size = 32
-    batched._network._sessions["encoder"] = open_session(find("fast") / "encoder-float.onnx")
+    batched._engine.network.batch_size = 32
+    batched._engine.network._sessions["encoder"] = open_session(find("fast") / "encoder-float.onnx")
     text = f"{ARTICLE * 3} {CLEAN}"
     ours, theirs = (
         {(m.span, m.status) for m in t(text).mentions} for t in (batched, infostatus.tag)

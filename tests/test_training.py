@@ -46,7 +46,9 @@ def encoder(tmp_path_factory):
     PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(folder)
     torch.manual_seed(0)
     shape = {"hidden_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2}
-    BertModel(BertConfig(vocab_size=len(WORDS), intermediate_size=1024, **shape)).save_pretrained(folder)
+    BertModel(BertConfig(vocab_size=len(WORDS), intermediate_size=1024, **shape)).save_pretrained(
+        folder
+    )
     return folder
 
 

@@ -1,26 +1,24 @@
 """A loaded model, and the calls that most programs need."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from infostatus.cpus import usable_cpus
 from infostatus.document import Document
 from infostatus.errors import ModelError
-from infostatus.inference.discourse import Annotation, Discourse
-from infostatus.inference.lexicon import Lexicon
-from infostatus.inference.pipeline import score_all
-from infostatus.inference.runtime import Runtime
-from infostatus.inference.windows import Packer
+from infostatus.inference.joint import Joint, OnProgress
 from infostatus.limits import check_length
 from infostatus.schemes import DEFAULT_SCHEME, scheme_named
-from infostatus.storage.config import TOKENIZER, Config
-from infostatus.storage.locate import BUNDLED, DEFAULT_MODEL, find, with_weights
+from infostatus.storage.config import Config
+from infostatus.storage.locate import DEFAULT_MODEL, find, portable_name, with_weights
 from infostatus.text.segment import segment
 
+if TYPE_CHECKING:
+    from infostatus.paper.pair import Pair
+
 Text = str | Document
-OnProgress = Callable[[Document, int], None]
 
 
 class Tagger:
@@ -43,17 +41,15 @@ class Tagger:
             raise ModelError(f"{model}: this model knows the scheme {trained}, not {scheme}")
         if threads is not None and threads < 1:
             raise ValueError(f"threads must be at least 1, not {threads}")
-        self._model = folder.name if folder.parent == BUNDLED else folder
+        self._model = portable_name(folder)
         self._settings: dict[str, Any] = {"scheme": scheme, "device": device, "threads": threads}
-        folder = with_weights(folder, self._config, progress=progress)
-        self._pair = None
-        if self._config.kind == "pair":
-            from infostatus.paper.pair import Pair
-
-            self._pair = Pair(folder, self._config, device, threads or usable_cpus())
-            return
-        self._network = Runtime(folder, device)
-        self._lexicon = Lexicon.read(folder / TOKENIZER)
+        self._engine = _engine(self._config.kind)(
+            with_weights(folder, self._config, progress=progress),
+            self._config,
+            self._scheme,
+            device,
+            threads or usable_cpus(),
+        )
 
     @property
     def model(self) -> str:
@@ -87,31 +83,8 @@ class Tagger:
         if isinstance(texts, str):
             raise TypeError("pipe() takes several texts: call the tagger itself on one")
         seen = None if context is None else segment(_as_document(context))
-        if self._pair:
-            return self._pair.pipe(map(_as_document, texts), keep_mentions, seen)
-        discourses = (
-            Discourse(_as_document(text), keep_mentions=keep_mentions, context=seen)
-            for text in texts
-        )
-        return self._annotate(discourses, on_progress)
-
-    def _annotate(
-        self, discourses: Iterable[Discourse], on_progress: OnProgress | None
-    ) -> Iterator[Document]:
-        packer = partial(Packer, self._lexicon, self._config.window)
-        threads = self._settings["threads"] or usable_cpus()
-        calibration = self._config.schemes[self.scheme]
-        annotation = None
-        for discourse, scored in score_all(discourses, self._network, packer, threads):
-            annotation = annotation or Annotation(discourse.document, self._scheme, calibration)
-            if scored:
-                annotation.add(*scored)
-                found, _, _, is_context = scored
-                if on_progress and not is_context:
-                    on_progress(discourse.document, found.window.tokens[-1].span[1])
-            else:
-                yield annotation.finish(self.model)
-                annotation = None
+        documents = map(_as_document, texts)
+        return self._engine.pipe(documents, keep_mentions, seen, on_progress or (lambda *_: None))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(Tagger, **self._settings), (self._model,)
@@ -147,6 +120,14 @@ def tag(
 @cache
 def _kept(model: str, scheme: str) -> Tagger:
     return load(model, scheme=scheme)
+
+
+def _engine(kind: str) -> "type[Joint | Pair]":
+    if kind == "joint":
+        return Joint
+    from infostatus.paper.pair import Pair
+
+    return Pair
 
 
 def _as_document(text: Text) -> Document:

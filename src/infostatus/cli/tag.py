@@ -119,7 +119,7 @@ def _recipe(
     **choices: Any,
 ) -> Recipe:
     from infostatus.storage.config import Config
-    from infostatus.storage.locate import BUNDLED, DEFAULT_MODEL, find, with_weights
+    from infostatus.storage.locate import DEFAULT_MODEL, find, portable_name, with_weights
 
     folder = find(DEFAULT_MODEL if model is None else model)
     config = Config.read(folder)
@@ -127,7 +127,7 @@ def _recipe(
         with_weights(folder, config, progress=sys.stderr.isatty())
     # A Dask worker already runs a task for each of its CPUs.
     threads = threads or (threads_each(jobs) if scheduler is None else 1)
-    name = folder.name if folder.parent == BUNDLED else str(folder)
+    name = portable_name(folder)
     return Recipe(name, config.identity, threads=threads, context=context, **choices)
 
 

@@ -10,7 +10,8 @@ Bools = NDArray[np.bool_]
 
 def softmax(logits: Floats) -> Floats:
     weights: Floats = np.exp(logits - logits.max(-1, keepdims=True))
-    return weights / weights.sum(-1, keepdims=True)
+    weights /= weights.sum(-1, keepdims=True)
+    return weights
 
 
 def sigmoid(logits: Floats) -> Floats:

@@ -68,7 +68,8 @@ def batch(windows: Sequence[Window], multiple: int = 1) -> dict[str, Ints]:
 
 def possible_spans(window: Window) -> Bools:
     """[words, words]: whether a first and a last word are in order and in one sentence."""
-    return np.triu(window.sentences[:, None] == window.sentences[None, :])
+    together: Bools = window.sentences[:, None] == window.sentences[None, :]
+    return np.triu(together)
 
 
 def propose(window: Window, logits: Floats, given: Iterable[tuple[int, int]]) -> Ints:

@@ -127,8 +127,8 @@ class _Chains:
         entity, links = len(self._members), []
         if label == OLD:
             places = [(m.first, m.last) for m in earlier] + ([anchor] if anchor else [])
-            place = ([p for p in places if p in self._entity_at] or places or [None])[-1]
-            if place:
+            if places:
+                place = ([p for p in places if p in self._entity_at] or places)[-1]
                 links = [Link("coreference", *self._nearest(place))]
                 entity = self._entity_at.get(place, entity)
             else:
@@ -137,8 +137,8 @@ class _Chains:
             subtypes = tuple(s for m in phrase.sources[:1] for _, ss in m.bridges[:1] for s in ss)
             links = [Link(kind, *self._nearest(anchor), subtypes)]
         self._members[entity].append(self._tree.span(phrase.first, phrase.last))
-        for part in (*phrase.sources, phrase):
-            self._entity_at[part.first, part.last] = entity
+        self._entity_at[phrase.first, phrase.last] = entity
+        self._entity_at |= {(source.first, source.last): entity for source in phrase.sources}
         return entity, links
 
     def _split_links(self, phrase: Phrase) -> list[Link]:

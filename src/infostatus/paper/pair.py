@@ -10,12 +10,13 @@ import numpy as np
 
 from infostatus.document import Document, Mention
 from infostatus.inference.arrays import Floats
+from infostatus.inference.joint import OnProgress
 from infostatus.inference.lexicon import Lexicon
 from infostatus.inference.runtime import FLOAT_ENCODER, gpu_number, open_session
 from infostatus.paper.assignment import assign
 from infostatus.paper.extraction import Pruning, extract
 from infostatus.paper.inputs import Input, Layout, Query, mention_queries
-from infostatus.schemes import SCHEMES
+from infostatus.schemes import Scheme
 from infostatus.storage.config import TOKENIZER, Config
 from infostatus.text.segment import segment
 
@@ -28,9 +29,10 @@ _GPU_BATCH = 64
 class Pair:
     """What a `Tagger` runs if its folder is of the kind `pair`."""
 
-    def __init__(self, folder: Path, config: Config, device: str, threads: int) -> None:
-        self._config = config
-        (self._scheme,) = (SCHEMES[name] for name in config.schemes)
+    def __init__(
+        self, folder: Path, config: Config, scheme: Scheme, device: str, threads: int
+    ) -> None:
+        self._config, self._scheme = config, scheme
         self._lexicon = Lexicon.read(folder / TOKENIZER)
         self._pruning = Pruning(**config.training["pruning"])
         layout = Layout(self._lexicon, config.transformer["vocab_size"], config.window)
@@ -38,13 +40,18 @@ class Pair:
         self._isassign = _Graph(folder / ISASSIGN, replace(layout, has_token=True), device, threads)
 
     def pipe(
-        self, documents: Iterable[Document], keep_mentions: bool, context: Document | None
+        self,
+        documents: Iterable[Document],
+        keep_mentions: bool,
+        context: Document | None,
+        on_progress: OnProgress,
     ) -> Iterator[Document]:
         seen = mention_queries(self._extracted(context), self._lexicon) if context else {}
         for given in documents:
             document = segment(given) if keep_mentions else self._extracted(given)
             queries = mention_queries(document, self._lexicon, (q.string for q in seen.values()))
             mentions = assign(document.mentions, queries, self._isassign, self._scheme)
+            on_progress(document, len(document.text))
             yield replace(
                 document, scheme=self._scheme.name, model=self._config.identity, mentions=mentions
             )

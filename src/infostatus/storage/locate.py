@@ -21,6 +21,11 @@ def find(model: str | os.PathLike[str]) -> Path:
     return Path(model).resolve()
 
 
+def portable_name(folder: Path) -> str:
+    """What another process, or another machine with the same files, can `find` a model by."""
+    return folder.name if folder.parent == BUNDLED else str(folder)
+
+
 def with_weights(folder: Path, config: Config, *, progress: bool = False) -> Path:
     """The folder itself or, for an adapter, its merge with the base encoder in the user's cache."""
     if config.base is None:

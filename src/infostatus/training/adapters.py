@@ -1,9 +1,10 @@
 """Train an encoder through a LoRA (Hu et al. 2022), and keep only what differs from its base."""
 
 from pathlib import Path
+from typing import cast
 
 import peft
-from peft.tuners.lora import LoraLayer
+from peft.tuners.lora import Linear, LoraLayer
 from safetensors.numpy import load_file, save_file
 
 from infostatus.errors import ModelError
@@ -27,7 +28,7 @@ def fold(model: JointModel) -> weights.Arrays:
             up = layer.lora_B["default"].weight * layer.scaling["default"]
             for part, matrix in (("up", up), ("down", layer.lora_A["default"].weight)):
                 matrices[f"{name}.{part}"] = matrix.detach().half().cpu().numpy()
-            layer.merge()
+            cast(Linear, layer).merge()
             model.set_submodule(name, layer.get_base_layer())
     return matrices
 

@@ -88,7 +88,7 @@ def window_loss(
         model.tensor(pool.features),
         holds := model.tensor(nesting(pool)["holds"]),
     )
-    side_loss = side(reading.example, window, words, spans, vectors)
+    side_loss: Tensor = side(reading.example, window, words, spans, vectors)
     for index, scheme in enumerate(SCHEMES.values()):
         if (known := reading.example.mentions.get(scheme.name)) is None:
             continue

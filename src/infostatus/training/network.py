@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -31,8 +32,8 @@ class Encoder(nn.Module):
     def __init__(self, transformer: PreTrainedModel) -> None:
         super().__init__()
         self.transformer = transformer
-        width = transformer.get_input_embeddings().embedding_dim
-        self.features = nn.Embedding(PIECE_FEATURES, width)
+        table = cast(nn.Embedding, transformer.get_input_embeddings())
+        self.features = nn.Embedding(PIECE_FEATURES, table.embedding_dim)
         nn.init.zeros_(self.features.weight)
 
     def forward(self, pieces: Tensor, features: Tensor, mask: Tensor) -> Tensor:

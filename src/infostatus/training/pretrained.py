@@ -33,19 +33,20 @@ def load_encoder(name: str) -> tuple[PreTrainedModel, Lexicon]:
 def from_model(name: str) -> tuple[JointModel, Lexicon]:
     """The model's own int8 weights, as floats."""
     config = Config.read(folder := find(name))
+    if config.kind != "joint":
+        raise ModelError(
+            f"{name}: only a joint model can be fine-tuned, and this is a {config.kind}"
+        )
     folder = with_weights(folder, config)
     architecture = AutoConfig.for_model(**config.transformer)
     model = _joint_model(AutoModel.from_config(architecture, attn_implementation=_ATTENTION))
     floats = weights.dequantise(weights.read(folder))
-    try:
-        model.load_state_dict({name: torch.from_numpy(array) for name, array in floats.items()})
-    except RuntimeError:
-        raise ModelError(f"{name}: its weights are not those of a joint model") from None
+    model.load_state_dict({name: torch.from_numpy(array) for name, array in floats.items()})
     return model, Lexicon.read(folder / TOKENIZER)
 
 
 def _joint_model(transformer: PreTrainedModel) -> JointModel:
-    transformer.pooler = None
+    transformer.register_module("pooler", None)  # Nothing here reads its output.
     for name, module in transformer.named_modules():
         if name.endswith("attention.self.dropout") and isinstance(module, torch.nn.Dropout):
             module.p = 0.0  # Drawing a mask for every pair of pieces is slow on a CPU.

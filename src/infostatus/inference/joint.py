@@ -1,0 +1,49 @@
+"""Tag with a joint model."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+from infostatus.document import Document
+from infostatus.inference.discourse import Annotation, Discourse
+from infostatus.inference.lexicon import Lexicon
+from infostatus.inference.pipeline import score_all
+from infostatus.inference.runtime import Runtime
+from infostatus.inference.windows import Packer
+from infostatus.schemes import Scheme
+from infostatus.storage.config import TOKENIZER, Config
+
+OnProgress = Callable[[Document, int], None]
+"""Told the document in hand, and the offset reached in it."""
+
+
+class Joint:
+    """What a `Tagger` runs if its folder is of the kind `joint`."""
+
+    def __init__(
+        self, folder: Path, config: Config, scheme: Scheme, device: str, threads: int
+    ) -> None:
+        self._config, self._scheme, self._threads = config, scheme, threads
+        self.network = Runtime(folder, device)
+        self._packer = partial(Packer, Lexicon.read(folder / TOKENIZER), config.window)
+
+    def pipe(
+        self,
+        documents: Iterable[Document],
+        keep_mentions: bool,
+        context: Document | None,
+        on_progress: OnProgress,
+    ) -> Iterator[Document]:
+        discourses = (Discourse(d, keep_mentions=keep_mentions, context=context) for d in documents)
+        calibration = self._config.schemes[self._scheme.name]
+        annotation = None
+        for discourse, scored in score_all(discourses, self.network, self._packer, self._threads):
+            annotation = annotation or Annotation(discourse.document, self._scheme, calibration)
+            if scored is None:
+                yield annotation.finish(self._config.identity)
+                annotation = None
+                continue
+            annotation.add(*scored)
+            found, _, _, is_context = scored
+            if not is_context:
+                on_progress(discourse.document, found.window.tokens[-1].span[1])
