@@ -24,7 +24,8 @@ def labels(rows, biases=None):
 
 
 def evidence(coreferents=(), role=0, is_i=False):
-    return Evidence(list(coreferents), [], [-1.0] * 12, "it", role, is_i)
+    numbers, chances = [n for n, _ in coreferents], np.array([c for _, c in coreferents])
+    return Evidence(numbers, chances, 0 * chances, -np.ones(12), "it", role, is_i)
 
 
 def test_the_likelier_of_two_crossing_spans_wins_and_nested_ones_stay():

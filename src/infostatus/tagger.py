@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
-from infostatus.cpus import usable_cpus
 from infostatus.document import Document
 from infostatus.errors import ModelError
 from infostatus.inference.joint import Joint, OnProgress
@@ -48,7 +47,7 @@ class Tagger:
             self._config,
             self._scheme,
             device,
-            threads or usable_cpus(),
+            threads,
         )
 
     @property

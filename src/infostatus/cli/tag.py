@@ -125,8 +125,10 @@ def _recipe(
     config = Config.read(folder)
     if scheduler is None:  # Any download happens here, once and in view.
         with_weights(folder, config, progress=sys.stderr.isatty())
-    # A Dask worker already runs a task for each of its CPUs.
-    threads = threads or (threads_each(jobs) if scheduler is None else 1)
+    if scheduler is not None:  # A Dask worker already runs a task for each of its CPUs.
+        threads = threads or 1
+    elif jobs > 1:
+        threads = threads or threads_each(jobs)
     name = portable_name(folder)
     return Recipe(name, config.identity, threads=threads, context=context, **choices)
 

@@ -14,12 +14,14 @@ from infostatus.document import Document
 from infostatus.errors import InputError, ModelError
 
 if TYPE_CHECKING:
-    from infostatus.tagger import OnProgress, Tagger
+    from infostatus.inference.joint import OnProgress
+    from infostatus.tagger import Tagger
 
 Outcome = Document | InputError
 
 # In characters. A full batch is about a second's work for one thread.
 _FIRST_BATCH, _FULL_BATCH, _ENTRY = 100, 20_000, 100
+_MANY_THREADS = 8
 _LOADING = threading.Lock()
 
 
@@ -32,7 +34,7 @@ class Recipe:
     identity: str
     scheme: str
     device: str = "cpu"
-    threads: int = 1
+    threads: int | None = 1
     keep_mentions: bool = False
     context: Document | None = None
     min_confidence: float = 0.0
@@ -77,7 +79,7 @@ def library_version() -> str:
     return version("infostatus")
 
 
-def _batches(entries: Iterable[Entry], threads: int) -> Iterator[list[Entry]]:
+def _batches(entries: Iterable[Entry], threads: int | None) -> Iterator[list[Entry]]:
     """The first are small, so that results start at once and few texts still reach all workers."""
     batch, size, limit = list[Entry](), 0, _FIRST_BATCH
     for entry in entries:
@@ -85,7 +87,7 @@ def _batches(entries: Iterable[Entry], threads: int) -> Iterator[list[Entry]]:
         size += _ENTRY + (len(entry.item.text) if isinstance(entry.item, Document) else 0)
         if size >= limit:
             yield batch
-            batch, size, limit = [], 0, min(2 * limit, _FULL_BATCH * threads)
+            batch, size, limit = [], 0, min(2 * limit, _FULL_BATCH * (threads or _MANY_THREADS))
     if batch:
         yield batch
 
@@ -156,7 +158,7 @@ def _tagger_for(recipe: Recipe) -> "Tagger":
 
 
 @lru_cache(maxsize=2)
-def _tagger(model: str, identity: str, scheme: str, device: str, threads: int) -> "Tagger":
+def _tagger(model: str, identity: str, scheme: str, device: str, threads: int | None) -> "Tagger":
     from infostatus.tagger import Tagger
 
     tagger = Tagger(model, scheme=scheme, device=device, threads=threads)

@@ -1,13 +1,14 @@
 """Turn a window's scores into mentions whose spans, labels and links agree with each other."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import repeat
 
 from infostatus.document import Link, Mention, Span
 from infostatus.inference.arrays import sigmoid, softmax
 from infostatus.inference.calibration import Calibration
 from infostatus.inference.chains import Chains, Referent
 from infostatus.inference.choose import choose_labels, non_crossing
-from infostatus.inference.links import Evidence, best_candidates, link
+from infostatus.inference.links import Evidence, link, link_chances
 from infostatus.inference.scores import Candidates, Scores
 from infostatus.schemes import FORMS, SCHEMES, Scheme
 
@@ -74,7 +75,8 @@ class Decoder:
 
     def _evidence(self, found: Candidates, scores: Scores) -> Iterator[Evidence]:
         pool, tokens = scores.pool, found.window.tokens
-        coreferents, anchors = (best_candidates(x, pool.numbers) for x in scores.links[self._index])
+        numbers = repeat(pool.numbers.tolist())
+        coreferents, anchors = link_chances(scores.links[self._index])
         words = (tokens[head].entry.lower for head in found.heads.tolist())
         roles, is_i = pool.roles.tolist(), pool.is_i.tolist()
-        return map(Evidence, coreferents, anchors, scores.subtypes.tolist(), words, roles, is_i)
+        return map(Evidence, numbers, coreferents, anchors, scores.subtypes, words, roles, is_i)

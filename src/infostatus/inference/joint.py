@@ -21,7 +21,7 @@ class Joint:
     """What a `Tagger` runs if its folder is of the kind `joint`."""
 
     def __init__(
-        self, folder: Path, config: Config, scheme: Scheme, device: str, threads: int
+        self, folder: Path, config: Config, scheme: Scheme, device: str, threads: int | None
     ) -> None:
         self._config, self._scheme, self._threads = config, scheme, threads
         self.network = Runtime(folder, device)

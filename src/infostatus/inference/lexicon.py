@@ -72,7 +72,12 @@ def stem(lower: str) -> int:
     word = lower.replace(".", "") or lower
     if len(word) > 3:
         word = word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")
-    return crc32(word[:_STEM_LETTERS].encode()) + 1
+    return code(word[:_STEM_LETTERS])
+
+
+def code(string: str) -> int:
+    """A positive 31-bit hash that is the same in every process."""
+    return crc32(string.encode(errors="replace")) >> 1 or 1
 
 
 def _shape(form: str) -> int:

@@ -1,43 +1,47 @@
 """Choose the earlier phrases that explain a mention's label."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from infostatus.document import Link
-from infostatus.inference.arrays import Floats, Ints, softmax
+from infostatus.inference.arrays import Floats
 from infostatus.inference.chains import Chains, Referent
 from infostatus.schemes import SUBTYPES, Scheme
 
 _WEIGHED = 8  # How many of a mention's best candidates are weighed by entity.
+_STEEPEST, _NO_CHANCE = 40, 1e-15  # Logits are clipped, so impossible links are only unlikely.
 # The chance that a link needs. *We* and *you* are often generic, and comparisons often implied.
 _LEAST_COREFERENCE, _LEAST_FOR_SPEAKERS, _LEAST_COMPARISON = 0.03, 0.3, 0.15
 _SPEAKERS_WORDS = frozenset(("i", "me", "my", "we", "us", "our", "you", "your", "one"))
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(NamedTuple):
     """What the network says of one mention's links."""
 
-    coreferents: list[tuple[int, float]]
-    anchors: list[tuple[int, float]]
-    subtypes: Sequence[float]
+    numbers: Sequence[int]
+    """Each candidate's place in the document."""
+    coreferents: Floats
+    """Each candidate's chance."""
+    anchors: Floats
+    subtypes: Floats
     head_word: str
     role: int
     """The speaker that an *I* or a *you* stands for, or 0."""
     is_i: bool
 
+    def best(self, chances: Floats) -> list[tuple[int, float]]:
+        columns = chances.argsort()[: -_WEIGHED - 1 : -1]
+        best = zip(columns.tolist(), chances[columns].tolist(), strict=True)
+        return [(self.numbers[column], chance) for column, chance in best if chance > _NO_CHANCE]
 
-def best_candidates(logits: Floats, numbers: Ints) -> list[list[tuple[int, float]]]:
-    """From [mentions, pool] logits, each mention's best candidates with their chances."""
-    best = np.argsort(-logits, axis=1, kind="stable")[:, :_WEIGHED]
-    with_no_link = np.concatenate([logits, np.zeros((len(logits), 1), np.float32)], axis=1)
-    chances = np.take_along_axis(softmax(with_no_link), best, axis=1)
-    return [
-        [candidate for candidate in zip(*row, strict=True) if candidate[1] > 0]
-        for row in zip(numbers[best].tolist(), chances.tolist(), strict=True)
-    ]
+
+def link_chances(logits: Floats) -> Floats:
+    """The softmax over the last axis, with a further choice of no link at logit 0."""
+    weights: Floats = np.exp(np.clip(logits, -_STEEPEST, _STEEPEST))
+    weights /= 1 + weights.sum(-1, keepdims=True)
+    return weights
 
 
 def link(
@@ -65,7 +69,7 @@ def _coreferent(
     evidence: Evidence, chains: Chains, *, entities_only: bool
 ) -> tuple[float, Referent | None]:
     """The likeliest referent. An *I* or a *you* is never somebody else who has said *I*."""
-    for chance, referent in chains.ranked(evidence.coreferents):
+    for chance, referent in chains.ranked(evidence.best(evidence.coreferents)):
         is_another = evidence.role and referent.speaker not in (0, evidence.role)
         if not is_another and (referent.is_entity or not entities_only):
             return chance, referent
@@ -73,12 +77,12 @@ def _coreferent(
 
 
 def _anchor_links(kind: str | None, evidence: Evidence, chains: Chains) -> tuple[Link, ...]:
-    anchors = chains.ranked(evidence.anchors) if kind else []
+    anchors = chains.ranked(evidence.best(evidence.anchors)) if kind else []
     if kind == "split":
         parts = [referent for _, referent in anchors if referent.is_entity][:2]
         return tuple(link for part in parts for link in part.links(kind))
     if kind and anchors and (kind == "bridging" or anchors[0][0] > _LEAST_COMPARISON):
-        return anchors[0][1].links(kind, _subtypes(evidence.subtypes, kind))
+        return anchors[0][1].links(kind, _subtypes(evidence.subtypes.tolist(), kind))
     return ()
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from infostatus.inference.arrays import Floats, Ints
-from infostatus.inference.lexicon import stem
+from infostatus.inference.lexicon import code, stem
 from infostatus.inference.windows import Window
 
 PAIR_FEATURES = 20
@@ -20,7 +20,6 @@ _YOU = frozenset(("you", "your", "yours", "yourself"))
     _FIRST, _LAST, _HEAD, _SENTENCE, _SPEAKER, _ROLE, _IS_I, _STRING, _HEAD_WORD, _HEAD_STEM,
     _INITIALS, _CONTENT,
 ) = range(12)  # fmt: skip
-_COLUMNS = _CONTENT + _CONTENT_WORDS
 
 
 @dataclass(frozen=True)
@@ -65,16 +64,16 @@ class Memory:
         for number, (_, keys) in enumerate(described, count):
             for key in keys:
                 self._index[key] = [*self._index.get(key, ()), number][-_PER_KEY:]
-        self._facts.extend(np.array([facts for facts, _ in described]))
+        self._facts.extend(np.array([facts for facts, _ in described], np.int32))
         self._vectors.extend(vectors)
         self._words += len(window.tokens)
         numbers = [*sorted(earlier), *range(count, len(self))]
-        facts = np.array([self._facts[number] for number in numbers]).reshape(-1, _COLUMNS).T.copy()
+        facts = np.array([self._facts[number] for number in numbers]).T.copy()
         known = np.array([self._vectors[n] for n in numbers[: len(earlier)]], np.float32)
         return Pool(
             np.array(numbers),
             known.reshape(len(earlier), vectors.shape[1]),
-            _compare(facts, np.array(numbers), len(earlier)),
+            _compare(facts, np.array(numbers, np.int32), len(earlier)),
             facts[_ROLE, len(earlier) :],
             facts[_IS_I, len(earlier) :],
         )
@@ -86,7 +85,7 @@ class Memory:
         token = window.tokens[head]
         entries = [token.entry for token in window.tokens[first : last + 1]]
         content = [entry for entry in entries if entry.is_content]
-        string = hash(tuple(entry.lower for entry in content or entries))
+        string = code(" ".join(["", *[e.lower for e in content or entries]]))  # Not a stem's code.
         capitals = [entry for entry in content if entry.is_capital]
         initials = stem("".join(e.lower[0] for e in capitals)) if len(capitals) > 1 else 0
         word = token.entry.lower if first == last else ""
@@ -94,7 +93,7 @@ class Memory:
         stems = [entry.stem for entry in content[:_CONTENT_WORDS]]
         facts = [
             self._words + first, self._words + last, self._words + head, token.sentence,
-            token.speaker, role, word in _I, string, hash(token.entry.lower), token.entry.stem,
+            token.speaker, role, word in _I, string, code(token.entry.lower), token.entry.stem,
             initials, *stems, *[0] * (_CONTENT_WORDS - len(stems)),
         ]  # fmt: skip
         keys = {string, token.entry.stem, initials, role * (word in _I)}
@@ -106,7 +105,7 @@ def _compare(facts: Ints, numbers: Ints, own: int) -> Floats:
     """The features of each pair of one of the mentions from `own` on and one of the pool."""
     mine, theirs = facts[:, own:, None], facts[:, None, :]
     is_set = mine != 0
-    same = mine == theirs
+    same = mine[:_INITIALS] == theirs[:_INITIALS]
     my_words = np.where(is_set[_CONTENT:], mine[_CONTENT:], -1)
     shared = (my_words[:, None] == theirs[None, _CONTENT:]).any(1).sum(0, dtype=np.float32)
     sizes = np.maximum((facts[_CONTENT:] != 0).sum(0, dtype=np.float32), 1)

@@ -66,16 +66,18 @@ def batch(windows: Sequence[Window], multiple: int = 1) -> dict[str, Ints]:
     return {"pieces": pieces, "features": features, "mask": mask}
 
 
-def possible_spans(window: Window) -> Bools:
-    """[words, words]: whether a first and a last word are in order and in one sentence."""
-    together: Bools = window.sentences[:, None] == window.sentences[None, :]
-    return np.triu(together)
+def possible_spans(window: Window, firsts: Ints, lasts: Ints) -> Bools:
+    """Whether each first and last word are in order and in one sentence."""
+    together: Bools = window.sentences[firsts] == window.sentences[lasts]
+    return together & (firsts <= lasts)
 
 
 def propose(window: Window, logits: Floats, given: Iterable[tuple[int, int]]) -> Ints:
     """The likely spans, at most one a word, and the given ones."""
     best = logits.max(0)
-    firsts, lasts = np.nonzero((best > _LOWEST_LOGIT) & possible_spans(window))
+    firsts, lasts = np.divmod(np.flatnonzero(best > _LOWEST_LOGIT), len(best))
+    is_possible = possible_spans(window, firsts, lasts)
+    firsts, lasts = firsts[is_possible], lasts[is_possible]
     top = np.argsort(-best[firsts, lasts], kind="stable")[: len(best) + 1]
     spans = {*zip(firsts[top].tolist(), lasts[top].tolist(), strict=True), *given}
     return np.array(sorted(spans, key=reading_order), np.int64).reshape(-1, 2)

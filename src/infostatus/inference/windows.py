@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 
 from infostatus.document import Document, Sentence, Span
 from infostatus.inference.arrays import Ints
-from infostatus.inference.lexicon import SHAPES, Entry, Lexicon
+from infostatus.inference.lexicon import SHAPES, Entry, Lexicon, code
 from infostatus.text.segment import words_within
 
 # Each piece's three features, as offsets into one table: shape, repetition, what it opens.
@@ -110,7 +109,7 @@ class Packer:
 def _with_roles(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, int, int, bool]]:
     """Each sentence, its speaker, its hearer (who spoke last, or next), and if it opens a turn."""
     turns = [(name, list(group)) for name, group in groupby(sentences, lambda s: s.speaker)]
-    ids = [crc32(name.encode(errors="replace")) + 1 if name else 0 for name, _ in turns] + [0]
+    ids = [code(name) if name else 0 for name, _ in turns] + [0]
     for turn, (_, group) in enumerate(turns):
         hearer = ids[turn - 1] or ids[turn + 1]
         for place, sentence in enumerate(group):

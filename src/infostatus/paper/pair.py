@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from infostatus.cpus import usable_cpus
 from infostatus.document import Document, Mention
 from infostatus.inference.arrays import Floats
 from infostatus.inference.joint import OnProgress
@@ -30,9 +31,10 @@ class Pair:
     """What a `Tagger` runs if its folder is of the kind `pair`."""
 
     def __init__(
-        self, folder: Path, config: Config, scheme: Scheme, device: str, threads: int
+        self, folder: Path, config: Config, scheme: Scheme, device: str, threads: int | None
     ) -> None:
         self._config, self._scheme = config, scheme
+        threads = threads or usable_cpus()
         self._lexicon = Lexicon.read(folder / TOKENIZER)
         self._pruning = Pruning(**config.training["pruning"])
         layout = Layout(self._lexicon, config.transformer["vocab_size"], config.window)

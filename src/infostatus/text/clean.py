@@ -4,6 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from dataclasses import dataclass
+from functools import lru_cache
 
 from infostatus.document import Span
 
@@ -64,6 +65,7 @@ def clean(text: str) -> CleanText:
     return CleanText(_UNUSUAL.sub(replace, text), starts, edits)
 
 
+@lru_cache(maxsize=4096)
 def spelling(word: str) -> str:
     """A word as the model reads it: empty for what is not language, such as emoji and base64."""
     if word.isascii() and word.isalpha():

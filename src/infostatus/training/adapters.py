@@ -1,10 +1,9 @@
 """Train an encoder through a LoRA (Hu et al. 2022), and keep only what differs from its base."""
 
 from pathlib import Path
-from typing import cast
 
 import peft
-from peft.tuners.lora import Linear, LoraLayer
+from peft.tuners.lora import LoraLayer
 from safetensors.numpy import load_file, save_file
 
 from infostatus.errors import ModelError
@@ -25,10 +24,11 @@ def fold(model: JointModel) -> weights.Arrays:
     matrices = {}
     for name, layer in list(model.named_modules()):
         if isinstance(layer, LoraLayer):
-            up = layer.lora_B["default"].weight * layer.scaling["default"]
-            for part, matrix in (("up", up), ("down", layer.lora_A["default"].weight)):
+            up = layer.lora_B.get_parameter("default.weight") * layer.scaling["default"]
+            down = layer.lora_A.get_parameter("default.weight")
+            for part, matrix in (("up", up), ("down", down)):
                 matrices[f"{name}.{part}"] = matrix.detach().half().cpu().numpy()
-            cast(Linear, layer).merge()
+            layer.get_base_layer().get_parameter("weight").data += (up @ down).detach()
             model.set_submodule(name, layer.get_base_layer())
     return matrices
 

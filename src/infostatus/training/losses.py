@@ -116,7 +116,7 @@ def _span_loss(
     targets, weights = np.zeros((2, *logits.shape), np.float32)
     for index, name in enumerate(SCHEMES):
         if name in gold:
-            weights[index] = possible_spans(window)
+            weights[index] = possible_spans(window, *np.indices(logits.shape[1:], sparse=True))
             for first, last in gold[name]:
                 targets[index, first, last] = 1
     return F.binary_cross_entropy_with_logits(
