@@ -72,7 +72,8 @@ def test_wrong_usage_exits_with_2_and_writes_nothing(arguments):
 
 
 def test_bad_inputs_get_a_line_each_and_the_rest_are_tagged():
-    make("a.jsonl", '{"text": "A dog."}\n{oops\n{"text": "A cat."}\n'), make("b.txt", "\0\1")
+    make("a.jsonl", '{"text": "A dog."}\n{oops\n{"text": "A cat."}\n')
+    make("b.txt", "\0\1" * 8)
     result = run("tag", "missing.txt", "a.jsonl", "b.txt", "--format", "jsonl")
     assert (result.exit_code, ids(result.stdout)) == (1, ["a-1", "a-3"])
     places = [line.split(": ")[1] for line in result.stderr.splitlines()]
@@ -261,3 +262,13 @@ def test_progress_shows_on_a_terminal_only(monkeypatch):
     monkeypatch.setattr("click.testing._NamedTextIOWrapper.isatty", lambda _: True)
     shown = run("tag", "texts", "-o", "out.jsonl").stderr
     assert re.search(r"(?s)/2 .* files.*book: .* characters", shown)
+
+
+@pytest.mark.parametrize("paths", [["b1", "c1"], ["b1/ann.md", "b1/ann.txt", "b1/bo.txt", "c1"]])
+def test_inputs_of_one_name_get_different_ids(paths):
+    for name in ("b1/ann.md", "b1/ann.txt", "b1/bo.txt", "c1/ann.txt"):
+        make(name)
+    expected = ["b1/ann.md", "b1/ann.txt", "bo", "c1/ann"]
+    assert ids(run("convert", *paths, "--format", "jsonl").stdout) == expected
+    run("convert", *paths, "--format", "jsonl", "-o", "out/")
+    assert sorted(ids(run("convert", "out", "--format", "jsonl").stdout)) == expected

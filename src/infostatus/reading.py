@@ -1,15 +1,16 @@
 """From files, folders and standard input to documents."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from infostatus.document import Document
 from infostatus.errors import InputError
-from infostatus.formats import FORMATS
+from infostatus.formats import FORMATS, format_of
 from infostatus.formats.recognise import recognise
-from infostatus.formats.source import ReadOptions, Source, unreadable
+from infostatus.formats.source import ReadOptions, Source, tell_apart, unreadable
 from infostatus.limits import check_length
 
 __all__ = ["ReadOptions", "Source", "find_sources", "read", "read_source"]
@@ -39,8 +40,23 @@ def read(
             yield item
 
 
-def find_sources(paths: Iterable[str | os.PathLike[str]]) -> Iterator[Source | InputError]:
+def find_sources(paths: Iterable[str | os.PathLike[str]]) -> list[Source | InputError]:
     """Each file, standard input for `-`, and the documents under each folder in order of name."""
+    sources = list(_find(paths))
+    namesakes = defaultdict(list)
+    for source in sources:
+        if isinstance(source, Source):
+            # An annotation beside its text is that document again, and shares its id.
+            format = format_of(source.name)
+            namesakes[source.stem, format if format and format.has_mentions else None].append(
+                source
+            )
+    for group in namesakes.values():
+        tell_apart(group)
+    return sources
+
+
+def _find(paths: Iterable[str | os.PathLike[str]]) -> Iterator[Source | InputError]:
     for given in (os.fspath(path) for path in paths):
         if given == "-":
             yield Source(None)
@@ -67,11 +83,9 @@ def read_source(source: Source, options: ReadOptions) -> Iterator[Document | Inp
             if isinstance(item, InputError):
                 yield item.at(source.name)
                 continue
-            id = item.id or (source.stem if number == 1 else f"{source.stem}-{number}")
+            id = item.id or (source.id if number == 1 else f"{source.id}-{number}")
             try:
-                check_length(
-                    item.text, source.name if id == source.stem else f"{source.name}: {id}"
-                )
+                check_length(item.text, source.name if id == source.id else f"{source.name}: {id}")
             except InputError as error:
                 yield error
             else:

@@ -135,11 +135,10 @@ def _without_results(
 
 def _input(source: Source | InputError, inputs: Inputs, work: Work) -> Input:
     if isinstance(source, InputError):
-        return Input(source.source or "", "", None, lambda: [source])
+        return Input(source.source or "", "", "", None, lambda: [source])
     read = work.read or partial(read_source, options=inputs.options)
-    return Input(
-        source.name, source.stem, source.path, partial(read, source), work.reading is not None
-    )
+    is_whole = work.reading is not None
+    return Input(source.name, source.stem, source.id, source.path, partial(read, source), is_whole)
 
 
 def _results(

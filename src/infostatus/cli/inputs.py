@@ -4,8 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
-from functools import cached_property, wraps
-from pathlib import Path
+from functools import wraps
 from typing import Any
 
 import click
@@ -71,12 +70,7 @@ class Inputs:
         self.source: Source | None = None
         """Where the latest document came from."""
         # Folders are listed now, so that output written into one is not taken for input.
-        self.sources = list(find_sources(paths))
-
-    @cached_property
-    def files(self) -> list[Path]:
-        """Every file that will be read."""
-        return [s.path for s in self.sources if isinstance(s, Source) and s.path]
+        self.sources = find_sources(paths)
 
     def __iter__(self) -> Iterator[Document]:
         for source in self.sources:

@@ -142,9 +142,12 @@ def _inputs(
 
 def _distinct(inputs: Inputs) -> Iterator[Document]:
     """A text beside its own tagged copy would otherwise count twice."""
+    from infostatus.stats.metadata import without_extension
+
     seen: set[bytes] = set()
     for document in inputs:
-        key = sha256(encode(f"{document.id}\0{''.join(document.text.split())}")).digest()
+        name, solid = without_extension(document.id), "".join(document.text.split())
+        key = sha256(encode(f"{name}\0{solid}")).digest()
         if key in seen:
             cause = f"{document.id!r} was already read with this text, and is counted once"
             inputs.report(InputError(cause, inputs.source.name if inputs.source else None))

@@ -21,13 +21,12 @@ from infostatus.corpus.tagging import Recipe, rehearse, tag_here, tag_on
 from infostatus.corpus.workers import open_workers, threads_each
 from infostatus.document import Document
 from infostatus.errors import InputError
+from infostatus.formats import FORMATS
 from infostatus.formats.recognise import recognise
 from infostatus.limits import check_length
 from infostatus.reading import ReadOptions, Source, read_source
 from infostatus.text.language import check_english
 from infostatus.writing import encode
-
-_WITH_MENTIONS = ("brackets", "conllu", "jsonl", "xmi")
 
 
 @click.command("tag")
@@ -167,13 +166,13 @@ def _english(document: Document) -> Document:
 
 def _with_mentions(options: ReadOptions, source: Source) -> Iterator[Document | InputError]:
     try:
-        format = options.format or recognise(source).name
+        format = FORMATS[options.format] if options.format else recognise(source)
     except InputError as error:
         yield error.at(source.name)
         return
-    if format not in _WITH_MENTIONS:
-        cause = f"--keep-mentions needs marked mentions, and {format} input has none: "
-        advice = f"give {', '.join(_WITH_MENTIONS[:-1])} or xmi, if need be with --input-format"
+    if not format.has_mentions:
+        cause = f"--keep-mentions needs marked mentions, and {format.name} input has none: "
+        advice = "give brackets, conllu, jsonl or xmi, if need be with --input-format"
         yield InputError(cause + advice, source.name)
         return
     is_bare = True

@@ -15,6 +15,8 @@ class Input:
     name: str
     stem: str
     """What to call its results. Slashes stand for the folders that it was found in."""
+    id: str
+    """Of a document that has none of its own."""
     path: Path | None
     read: Callable[[], Iterable[Document | InputError]]
     is_self_contained: bool = True
@@ -47,7 +49,7 @@ class Entry:
     def resolved(self, result: Document | InputError) -> "Entry":
         """This entry with what became of its document. A fault gets its file and id."""
         if isinstance(result, InputError) and isinstance(self.item, Document):
-            id = "" if self.item.id == self.input.stem else f": {self.item.id}"
+            id = "" if self.item.id == self.input.id else f": {self.item.id}"
             result = InputError(result.cause, self.input.name + id)
         return replace(self, item=result)
 

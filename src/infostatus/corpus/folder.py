@@ -128,7 +128,7 @@ class Folder:
             yield "/".join([*folders, name]), documents
             return
         for document in documents:
-            own = name if document.id == input.stem else safe(document.id)
+            own = name if document.id == input.id else safe(document.id)
             yield "/".join([*folders, own]), [document]
 
     def _key(self, input: Input) -> bytes:
@@ -143,7 +143,7 @@ class Folder:
     def _fingerprint(self, input: Input) -> str | None:
         with suppress(OSError):  # Reading it will say what is wrong.
             if input.is_self_contained and input.path and input.path.is_file():
-                return _digest(json.dumps([digest_of(input.path), input.stem, self._reading]))
+                return _digest(json.dumps([digest_of(input.path), input.id, self._reading]))
         return None
 
     def _is_finished(self, key: bytes, fingerprint: str | None) -> bool:

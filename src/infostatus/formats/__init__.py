@@ -19,6 +19,8 @@ class Format:
     writable: bool = False
     holds_many: bool = True
     """Whether one file can be written with several documents."""
+    has_mentions: bool = False
+    """Whether mentions can be read from it."""
 
     @property
     def module(self) -> ModuleType:
@@ -33,13 +35,13 @@ FORMATS = {
         Format("docx", (".docx",)),
         Format("pdf", (".pdf",)),
         Format("tsv", (".tsv",)),
-        Format("brackets", (".brackets",), writable=True),
-        Format("jsonl", (".jsonl", ".ndjson"), writable=True),
-        Format("jsonlines", (".jsonlines",)),
-        Format("conllu", (".conllu",), writable=True),
+        Format("brackets", (".brackets",), writable=True, has_mentions=True),
+        Format("jsonl", (".jsonl", ".ndjson"), writable=True, has_mentions=True),
+        Format("jsonlines", (".jsonlines",), has_mentions=True),
+        Format("conllu", (".conllu",), writable=True, has_mentions=True),
         Format("csv", (".csv",), writable=True),
         Format("html", (".html", ".htm", ".xhtml"), writable=True),
-        Format("xmi", (".xmi",), writable=True, holds_many=False),
+        Format("xmi", (".xmi",), writable=True, holds_many=False, has_mentions=True),
     )
 }
 

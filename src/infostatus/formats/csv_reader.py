@@ -41,7 +41,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Document | InputError
             continue
         yield Document(
             cells[text],
-            ("" if id is None else cells[id].strip()) or f"{source.stem}-{number}",
+            ("" if id is None else cells[id].strip()) or f"{source.id}-{number}",
             meta={name: cells[i].strip() for i, name in others.items() if header[i] or cells[i]},
         )
 

@@ -36,7 +36,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Document | InputError
         except InputError as error:
             yield error.at(source.name, number)
         else:
-            yield document if document.id else replace(document, id=f"{source.stem}-{number}")
+            yield document if document.id else replace(document, id=f"{source.id}-{number}")
 
 
 def write(documents: Iterable[Document]) -> Iterator[str]:

@@ -14,6 +14,6 @@ def read(source: Source, options: ReadOptions) -> Iterator[Document | InputError
         if not (line := line.removeprefix("\ufeff").strip()):
             continue
         try:
-            yield from_record(_parse(line), source.stem, number)
+            yield from_record(_parse(line), source.id, number)
         except InputError as error:
             yield error.at(source.name, number)

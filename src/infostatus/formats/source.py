@@ -4,10 +4,12 @@ import codecs
 import gzip
 import io
 import math
+import os
 import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,6 +58,8 @@ class Source:
         """The folder that the user named, if the file was found by searching it."""
         self.name = "standard input" if path is None else _printable(str(path))
         self.stem = _printable(_stem(self.path, folder)) if self.path else "stdin"
+        """What to call its results. Slashes stand for the folders that it was found in."""
+        self.id = self.stem
         """The id of a document that has none of its own."""
         self._peeked: tuple[Any, ExitStack] | None = None
 
@@ -148,6 +152,20 @@ class Source:
             raise InputError("the gzip data is damaged or cut short", self.name) from None
         except OSError as error:
             raise unreadable(error, self.name) from None
+
+
+def tell_apart(namesakes: Iterable[Source]) -> None:
+    """Put into the ids of different files the folders, or else the extensions, that differ."""
+    paths = {s: Path(os.path.normpath(s.path.absolute())) for s in namesakes if s.path}
+    if len(set(paths.values())) < 2:
+        return
+    roots = [path.parents[source.stem.count("/")].parts for source, path in paths.items()]
+    shared = len(os.path.commonprefix(roots))  # noqa: RUF071 (these are parts, not characters)
+    rests = {source: Path(*path.parts[shared:]) for source, path in paths.items()}
+    stems = Counter(_stem(rest, Path()) for rest in set(rests.values()))
+    for source, rest in rests.items():
+        stem = _stem(rest, Path())
+        source.id = _printable(stem if stems[stem] == 1 else rest.as_posix())
 
 
 def check_decoded(text: str) -> None:

@@ -22,7 +22,7 @@ _BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, R
 def read(source: Source, options: ReadOptions) -> Iterator[Document | InputError]:
     content = source.read_bytes()
     if not content.startswith(b"PK"):
-        yield to_document(Cas(content), source.stem)
+        yield to_document(Cas(content), source.id)
         return
     for name, member in _unpack(content):
         try:

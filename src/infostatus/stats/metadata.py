@@ -23,7 +23,7 @@ class Metadata:
             raise error.at(source.name) from None
         self._by_stem: dict[str, list[str]] = {}
         for id in self._rows:
-            self._by_stem.setdefault(_stem(id), []).append(id)
+            self._by_stem.setdefault(without_extension(id), []).append(id)
         self._used: set[str] = set()
         self.missing: list[str] = []
         """The documents that had no row."""
@@ -60,7 +60,7 @@ class Metadata:
                 raise InputError(f"{id!r} already has a different row", line=line)
 
 
-def _stem(id: str) -> str:
+def without_extension(id: str) -> str:
     """`year1/anna.docx` is the document `year1/anna`."""
     if not format_of(id):
         return id
