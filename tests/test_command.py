@@ -272,3 +272,31 @@ def test_inputs_of_one_name_get_different_ids(paths):
     assert ids(run("convert", *paths, "--format", "jsonl").stdout) == expected
     run("convert", *paths, "--format", "jsonl", "-o", "out/")
     assert sorted(ids(run("convert", "out", "--format", "jsonl").stdout)) == expected
+
+
+@pytest.mark.parametrize("name", ["result.csv", "result.html"])
+def test_a_result_that_cannot_be_read_back_is_not_taken_for_text(name):
+    run("convert", make("a.brackets", "[A dog]{1 new} ran."), "-o", name)
+    result = run("convert", name)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert f"{name}: this is infostatus' own" in result.stderr
+
+
+@pytest.mark.parametrize("marked", ["[A dog]{1 new} ran.", r"\[1\] [It]{1} bit [a cat]{2 new}."])
+def test_brackets_saved_as_txt_are_read_back_with_their_labels(marked):
+    run("convert", make("a.brackets", marked), "-o", "result.txt")
+    assert run("convert", "result.txt").stdout == marked + "\n"
+
+
+def test_a_txt_file_with_other_brackets_stays_text():
+    text = "# id: 7\nSee [1] and a[i]{2}."
+    assert (
+        records(run("convert", make("a.txt", text), "--format", "jsonl").stdout)[0]["text"] == text
+    )
+
+
+@pytest.mark.parametrize("format", ["brackets", "jsonl", "conllu", "xmi"])
+def test_an_empty_document_is_not_lost_on_the_way_back(format):
+    run("tag", make("a.txt", ""), "-o", f"a.{format}")
+    (record,) = records(run("convert", f"a.{format}", "--format", "jsonl").stdout)
+    assert (record["id"], record["text"]) == ("a", "")

@@ -75,7 +75,8 @@ def _documents(lines: Iterable[str]) -> Iterator[Document | InputError]:
             held.append(line)
             check_size(size := size + len(line), "a document")
             continue
-        if id or "".join(held).strip():
+        is_whole_file = first == 1 and line == HEADER  # A blank one is an empty document.
+        if id or "".join(held).strip() or (held and is_whole_file):
             try:
                 yield parse("".join(held).rstrip("\r\n"), id)
             except InputError as error:

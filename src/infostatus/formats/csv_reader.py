@@ -6,6 +6,7 @@ from infostatus.document import Document
 from infostatus.errors import InputError
 from infostatus.formats.source import ReadOptions, Source, check_decoded
 from infostatus.formats.table import folded, read_table
+from infostatus.records import COLUMNS
 
 _USUAL_TEXT = (
     "text", "full_text", "essay", "essay_text", "content", "body", "article", "passage",
@@ -20,6 +21,11 @@ def read(source: Source, options: ReadOptions) -> Iterator[Document | InputError
     if not header:
         return
     check_decoded("".join(header))
+    if not options.text_column and set(COLUMNS).issubset(header):
+        raise InputError(
+            "this is infostatus' own table of mentions, which lacks the documents' text: "
+            "give the texts, or a result in JSONL"
+        )
     if options.text_column or _named(header, "text"):
         text = _column(header, options.text_column or "text")
     elif len(usual := _named(header, *_USUAL_TEXT)) == 1:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from infostatus import limits
 from infostatus.document import Document
+from infostatus.errors import InputError
 from infostatus.formats.source import ReadOptions, Source
 
 if TYPE_CHECKING:
@@ -38,7 +39,12 @@ _SPACES = re.compile(r"[ \t\r\n\f]+")
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Document]:
-    declared = None if options.encoding else _CHARSET.search(source.head())
+    head = source.head()
+    if b'<meta name="generator" content="infostatus">' in head:
+        raise InputError(
+            "this is infostatus' own view of a result: give the texts, or a result in JSONL"
+        )
+    declared = None if options.encoding else _CHARSET.search(head)
     # Pages that claim to be Western are often UTF-8 all the same.
     if declared and declared[1].lower() not in (b"windows-1252", b"iso-8859-1"):
         options = replace(options, encoding=declared[1].decode())

@@ -19,12 +19,14 @@ _FOREIGN = {
 }
 _ADVICE = {extension: advice for advice, kinds in _FOREIGN.items() for extension in kinds.split()}
 _SIGNATURES = {b"%PDF-": "pdf", b"PK\x03\x04": "docx"}
+# The first closing bracket that is not escaped, nor that of a mention with no label, has a label.
+_LABELLED = r"(?:[^\]\\]|\\.|\]\{\d+\})*+\]\{(?:\d+ )?(?:old|new|mediated/|giv:|acc:)"
 _OPENINGS = {
     "jsonl": r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:',
     "html": r"(?is)\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)",
     "xmi": r"\s*(?:<\?xml[^>]*>\s*)?<xmi:XMI",
     "conllu": r"\s*(?:# (?:newdoc|sent_id|global\.)|(?:#.*\n)*1(?:-\d+)?(?:\t[^\t\n]+){9}\r?\n)",
-    "brackets": r"(?s)# id: |[^\]]*\]\{(?:\d+ )?(?:old|new|mediated/|giv:|acc:)",
+    "brackets": f"# id: |{_LABELLED}",
 }
 
 
@@ -47,7 +49,9 @@ def recognise(source: Source) -> Format:
     if signed := next((name for start, name in _SIGNATURES.items() if head.startswith(start)), ""):
         return FORMATS[signed]
     if named := format_of(source.name):
-        return named
+        # `tag -o result.txt` writes brackets.
+        is_result = named.name == "text" and re.match(_LABELLED, opening)
+        return FORMATS["brackets"] if is_result else named
     if source.folder and extension[1:].isalpha() and not apparent:
         raise InputError(
             f"{extension} is not a known kind of file: name it by itself to read it as text, "
