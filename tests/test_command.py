@@ -300,3 +300,22 @@ def test_an_empty_document_is_not_lost_on_the_way_back(format):
     run("tag", make("a.txt", ""), "-o", f"a.{format}")
     (record,) = records(run("convert", f"a.{format}", "--format", "jsonl").stdout)
     assert (record["id"], record["text"]) == ("a", "")
+
+
+def test_a_prompt_among_the_essays_is_not_one_of_them():
+    make("essays/ann.txt"), make("essays/prompt.txt", "Describe a cabin.")
+    result = run("tag", "essays", "--context", "essays/prompt.txt", "--format", "jsonl")
+    assert ids(result.stdout) == ["ann"]
+
+
+@pytest.mark.parametrize("options", [[], ["--keep-mentions"]])
+def test_statuses_of_another_scheme_do_not_keep_a_treebank_from_being_tagged(options):
+    make(
+        "a.conllu",
+        "# global.Entity = eid-etype-head-infstat\n"
+        "1\tWe\twe\tPRON\t_\t_\t2\tnsubj\t_\tEntity=(e1-person-1-evoked)\n"
+        "2\tleft\tleave\tVERB\t_\t_\t0\troot\t_\t_\n\n",
+    )
+    assert "'evoked' is not a label" in run("convert", "a.conllu").stderr
+    assert run("tag", "a.conllu", *options, "-o", "b.conllu").exit_code == 0
+    assert run("convert", "b.conllu").stdout.startswith("[We]{0 old} left")

@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import fields
 from functools import wraps
 from typing import Any
 
@@ -48,7 +47,11 @@ def read_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(command)
     def with_options(*args: Any, **kwargs: Any) -> Any:
-        given = {field.name: kwargs.pop(f"read_{field.name}") for field in fields(ReadOptions)}
+        given = {
+            name.removeprefix("read_"): kwargs.pop(name)
+            for name in list(kwargs)
+            if name.startswith("read_")
+        }
         try:
             options = ReadOptions(**given)
         except InputError as error:
@@ -63,7 +66,13 @@ def read_options(command: Callable[..., Any]) -> Callable[..., Any]:
 class Inputs:
     """The documents under some paths. Each fault is printed as one line, and the rest go on."""
 
-    def __init__(self, paths: Iterable[str | os.PathLike[str]], options: ReadOptions) -> None:
+    def __init__(
+        self,
+        paths: Iterable[str | os.PathLike[str]],
+        options: ReadOptions,
+        besides: Iterable[Source | InputError] = (),
+    ) -> None:
+        """`besides` are files with another role, which may lie in a folder of texts."""
         self.options = options
         self.failed = 0
         """How many faults have been reported."""
@@ -71,6 +80,14 @@ class Inputs:
         """Where the latest document came from."""
         # Folders are listed now, so that output written into one is not taken for input.
         self.sources = find_sources(paths)
+        if others := {s.path.resolve() for s in besides if isinstance(s, Source) and s.path}:
+            self.sources = [
+                s
+                for s in self.sources
+                if not (
+                    isinstance(s, Source) and s.folder and s.path and s.path.resolve() in others
+                )
+            ]
 
     def __iter__(self) -> Iterator[Document]:
         for source in self.sources:

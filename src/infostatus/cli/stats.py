@@ -126,17 +126,12 @@ def _inputs(
     paths: Iterable[str], options: ReadOptions, metadata: Path | None, outputs: list[Path | None]
 ) -> Inputs:
     """No output is an input. The metadata may lie among the texts, and is not one of them."""
-    inputs = Inputs(paths, options)
+    table = [Source(metadata)] if metadata else []
+    inputs = Inputs(paths, options, besides=table)
     for output in outputs:
         destination = Destination(output, FORMATS["csv"])
-        destination.readable([Source(metadata)] if metadata else [])
+        destination.readable(table)
         inputs.sources = destination.readable(inputs.sources)
-    if table := metadata and metadata.resolve():
-        inputs.sources = [
-            s
-            for s in inputs.sources
-            if not (isinstance(s, Source) and s.folder and s.path and s.path.resolve() == table)
-        ]
     return inputs
 
 

@@ -80,8 +80,10 @@ def command(
         raise click.UsageError("standard input cannot be both the context and a text")
     if math.isnan(choices["min_confidence"]):
         raise click.UsageError("--min-confidence is a number from 0 to 1")
-    inputs = Inputs(paths, options)
-    seen = Inputs([] if context is None else [context], ReadOptions(encoding=options.encoding))
+    options = replace(options, statuses=False)
+    context_options = ReadOptions(encoding=options.encoding, statuses=False)
+    seen = Inputs([] if context is None else [context], context_options)
+    inputs = Inputs(paths, options, besides=seen.sources)
     recipe = _recipe(_context(seen), jobs, scheduler, **choices)
 
     with ExitStack() as stack:

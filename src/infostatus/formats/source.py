@@ -38,6 +38,8 @@ class ReadOptions:
     encoding: str | None = None
     text_column: str | None = None
     id_column: str | None = None
+    statuses: bool = True
+    """False if they will be replaced, so that a treebank's may be of any scheme."""
 
     def __post_init__(self) -> None:
         if self.format is not None and self.format not in FORMATS:
