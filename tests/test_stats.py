@@ -175,3 +175,17 @@ def test_the_manual_defines_every_column():
         name = re.sub(rf"^(n|pct)_({'|'.join(FORMS)})", r"\1_FORM", name)
         name = re.sub(rf"^((n|pct)(_FORM)?)_({status})$", r"\1_STATUS", name)
         assert f"`{name}`" in manual
+
+
+def test_raw_text_in_another_language_is_not_counted(tmp_path):
+    french = "Le chat est dans la maison et il ne veut pas sortir avec les enfants du village."
+    (tmp_path / "chat.txt").write_text(french)
+    (tmp_path / "story.brackets").write_text(STORY)
+    result = run(tmp_path, "--format", "json")
+    assert [row["document"] for row in json.loads(result.stdout)["documents"]] == ["story"]
+    assert (result.exit_code, "chat: the text is not English" in result.stderr) == (1, True)
+
+
+def test_the_table_says_how_many_mentions_have_no_label(tmp_path):
+    (tmp_path / "a.brackets").write_text("[Ann]{1} saw [a hut]{2}. [She]{1 old} left.")
+    assert "leave out 2 of 3 mentions" in run(tmp_path, "--format", "table").stdout

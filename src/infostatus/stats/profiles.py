@@ -17,6 +17,7 @@ from infostatus.stats.groups import group_by
 from infostatus.stats.measures import COARSE, columns, count
 from infostatus.storage.locate import DEFAULT_MODEL
 from infostatus.tagger import Tagger, load
+from infostatus.text.language import check_english
 
 STRETCHES = 100
 
@@ -68,6 +69,7 @@ class Profiler:
         if document.model or is_empty or any(mention.status for mention in document.mentions):
             document, labels = sources.relabelled(document, name)
         else:
+            check_english(document)
             self._tagger = self._tagger or self._tagger_for(name)
             labels = f"tagged now by {self._tagger.model}"
             labels += ", on the file's mentions" if document.mentions else ""

@@ -53,7 +53,14 @@ def as_record(statistics: Statistics, by: str | None, seed: int) -> dict[str, An
 
 def heading(statistics: Statistics) -> str:
     size = counted(len(statistics.profiles), "document")
-    return one_line(f"{size}, {statistics.scheme} scheme. Labels: {statistics.labels}")
+    line = f"{size}, {statistics.scheme} scheme. Labels: {statistics.labels}"
+    mentions, labelled = (
+        sum(profile.counts.get(name, 0) for profile in statistics.profiles)
+        for name in ("mentions", "labelled")
+    )
+    if labelled < mentions:
+        line += f" Shares leave out {mentions - labelled:,} of {mentions:,} mentions with no label."
+    return one_line(line)
 
 
 def as_table(statistics: Statistics, by: str | None, seed: int) -> str:
