@@ -236,3 +236,16 @@ def test_the_gpus_batched_float_encoder_agrees_with_int8():
 def test_tagging_imports_no_torch():
     code = "import infostatus, sys; infostatus.tag('Hi, Ann.'); sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"words": ("A", "dog")}, r"words\[0\]: 'A' is not a pair of offsets"),
+        ({"words": ((2, 5), (0, 1))}, r"words\[1\] starts before"),
+        ({"mentions": (Mention(2, 50, "dog"),)}, r"mentions\[0\]: .* not a stretch of the text"),
+    ],
+)
+def test_offsets_that_do_not_fit_the_text_are_refused(tagger, given, message):
+    with pytest.raises(infostatus.InputError, match=f"^pets: {message}"):
+        tagger(Document("A dog.", "pets", **given), keep_mentions=True)

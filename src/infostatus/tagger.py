@@ -6,9 +6,10 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from infostatus.document import Document
-from infostatus.errors import ModelError
+from infostatus.errors import InputError, ModelError
 from infostatus.inference.joint import Joint, OnProgress
 from infostatus.limits import check_length
+from infostatus.offsets import check_offsets
 from infostatus.schemes import DEFAULT_SCHEME, scheme_named
 from infostatus.storage.config import Config
 from infostatus.storage.locate import DEFAULT_MODEL, find, portable_name, with_weights
@@ -134,4 +135,8 @@ def _as_document(text: Text) -> Document:
         raise TypeError(f"a text is a str or a Document, not {type(text).__name__}")
     document = Document(text) if isinstance(text, str) else text
     check_length(document.text, document.id)
+    try:
+        check_offsets(document)
+    except InputError as error:
+        raise error.at(document.id) from None
     return document

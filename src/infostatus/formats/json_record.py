@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from infostatus.document import Document, Link, Mention, Sentence, Span
 from infostatus.errors import InputError
+from infostatus.offsets import check_offsets, checked_span
 from infostatus.schemes import FORMS, LINK_TYPES, SCHEMES, scheme_of
 
 VERSION = 1
@@ -58,12 +59,10 @@ def from_json(record: Any) -> Document:
     id = _field(record, "id", str, int)
     scheme = _one_of(record, "scheme", tuple(SCHEMES))
     labels = SCHEMES[scheme].labels if scheme else _LABELS
-    words = _each(record, "words", lambda word: _pair(word, text))
+    words = _each(record, "words", lambda word: checked_span(word, text))
     sentences = _each(record, "sentences", lambda sentence: _sentence(sentence, text))
     mentions = _each(record, "mentions", lambda mention: _mention(mention, text, labels))
-    _check_order("words", words)
-    _check_order("sentences", [(sentence.start, sentence.end) for sentence in sentences])
-    return Document(
+    document = Document(
         text,
         id="" if id is None else str(id),
         scheme=scheme or scheme_of(mention.status for mention in mentions),
@@ -74,6 +73,8 @@ def from_json(record: Any) -> Document:
         mentions=mentions,
         conllu=_field(record, "conllu", str),
     )
+    check_offsets(document)
+    return document
 
 
 def _mention_to_json(mention: Mention) -> dict[str, Any]:
@@ -113,7 +114,7 @@ def _mention(record: Any, text: str, labels: Sequence[str]) -> Mention:
             f"its text is {reprlib.repr(record['text'])}, but its offsets give "
             f"{reprlib.repr(words)}; offsets count code points from 0, the end excluded"
         )
-    head = None if record.get("head") is None else _pair(record["head"], text)
+    head = None if record.get("head") is None else checked_span(record["head"], text)
     if head and not start <= head[0] < head[1] <= end:
         raise InputError(f"its head {list(head)} lies outside it")
     confidence = _field(record, "confidence", float, int)
@@ -142,17 +143,7 @@ def _extent(record: Any, text: str) -> Span:
     for name in ("start", "end"):
         if _field(record, name, int) is None:
             raise InputError(f"{name!r} is missing")
-    return _pair([record["start"], record["end"]], text)
-
-
-def _pair(pair: Any, text: str) -> Span:
-    if not (isinstance(pair, list) and len(pair) == 2 and type(pair[0]) is type(pair[1]) is int):
-        raise InputError(f"{reprlib.repr(pair)} is not a pair of offsets such as [0, 2]")
-    if not 0 <= pair[0] < pair[1] <= len(text):
-        raise InputError(
-            f"{reprlib.repr(pair)} is not a stretch of the text, which has {len(text):,} characters"
-        )
-    return pair[0], pair[1]
+    return checked_span([record["start"], record["end"]], text)
 
 
 def _each(record: dict[str, Any], name: str, parse: Callable[[Any], _T]) -> tuple[_T, ...]:
@@ -182,9 +173,3 @@ def _one_of(record: dict[str, Any], name: str, known: Sequence[str]) -> str | No
 def _check_object(record: Any, expected: str) -> None:
     if not isinstance(record, dict):
         raise InputError(f"{expected}, not {reprlib.repr(record)}")
-
-
-def _check_order(name: str, spans: Sequence[Span]) -> None:
-    for index in range(1, len(spans)):
-        if spans[index][0] < spans[index - 1][1]:
-            raise InputError(f"{name}[{index}] starts before the one before it ends")
