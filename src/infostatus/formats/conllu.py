@@ -13,10 +13,7 @@ from infostatus.treebank.rows import split_documents
 def read(source: Source, options: ReadOptions) -> Iterator[Document | InputError]:
     for lines in split_documents(source.lines(options)):
         try:
-            tree = parse_document(lines)
-            for markable in () if options.statuses else tree.markables:
-                markable.fields.pop("infstat", None)
-            yield to_document(tree)
+            yield to_document(parse_document(lines), statuses=options.statuses)
         except InputError as error:
             yield error
 

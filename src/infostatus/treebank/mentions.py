@@ -10,23 +10,23 @@ from infostatus.treebank.trees import Markable, Treebank
 _OUR_ENTITY = re.compile(r"(d\d+)\.(?:e(0|[1-9]\d{0,17})|m\d+)")
 
 
-def to_document(tree: Treebank) -> Document:
+def to_document(tree: Treebank, *, statuses: bool = True) -> Document:
     numbers = _entity_numbers(tree.markables)
     return Document(
         tree.text,
         id=tree.id,
-        scheme=_scheme(tree),
+        scheme=_scheme(tree) if statuses else None,
         model=tree.model,
         meta=tree.meta,
         # A document with no words is written with one placeholder, which covers no text.
         words=tuple((word.start, word.end) for word in tree.words if word.form),
         sentences=tuple(s for s in tree.sentences if s.start < s.end),
-        mentions=tuple(_mention(tree, m, numbers[m.entity]) for m in tree.markables),
+        mentions=tuple(_mention(tree, m, numbers[m.entity], statuses) for m in tree.markables),
         conllu=tree.source,
     )
 
 
-def _mention(tree: Treebank, markable: Markable, entity: int | None) -> Mention:
+def _mention(tree: Treebank, markable: Markable, entity: int | None, has_status: bool) -> Mention:
     place, head, form = (markable.first, markable.last), markable.head, markable.fields.get("form")
     if head is None and tree.is_parsed:
         head = tree.head(*place)
@@ -39,7 +39,7 @@ def _mention(tree: Treebank, markable: Markable, entity: int | None) -> Mention:
         tree.text[start:end],
         head=None if head is None else tree.span(head, head),
         form=form,
-        status=markable.fields.get("infstat") or None,
+        status=(markable.fields.get("infstat") or None) if has_status else None,
         confidence=_confidence(markable),
         entity=entity,
         links=tuple(Link(x.type, *tree.span(*x.place), x.subtypes) for x in markable.links),
