@@ -3,20 +3,18 @@
 python corpus/agreement.py GUM_FOLDER
 """
 
-import re
 import sys
 from collections import Counter
 from pathlib import Path
 
 from infostatus.evaluation.metrics import Tally
 from infostatus.labels.derive import derive
-from infostatus.labels.judgements import LETTERS, judgements_of
+from infostatus.labels.judgements import judgements_of, parse_verdicts
 from infostatus.labels.rules import NO_MENTION
-from infostatus.schemes import AGGREGATE, SCHEMES, SYNTACTIC
+from infostatus.schemes import SCHEMES
 from infostatus.treebank.parse import parse
 from infostatus.treebank.trees import Treebank
 
-BLIND_LETTERS = LETTERS | {"S": SYNTACTIC, "A": AGGREGATE}
 LABELS = SCHEMES["isnotes"].labels
 ISNOTES_COUNTS = dict(zip(LABELS, (3237, 1592, 924, 663, 253, 211, 65, 4035), strict=True))
 
@@ -35,8 +33,8 @@ def label_pairs(gum: Path, split: str, with_judgements: bool) -> list[tuple[str,
             mentions = derive(tree, judgements_of(tree) if with_judgements else {})
             derived = {mention.span: mention.status for mention in mentions}
             pairs += [
-                (BLIND_LETTERS[letter], derived.get(tree.span(int(a), int(b))) or NO_MENTION)
-                for a, b, letter in re.findall(r"(\d+)-(\d+)([A-Z])", answers)
+                (verdict.label, derived.get(tree.span(*place)) or NO_MENTION)
+                for place, verdict in parse_verdicts(answers).items()
             ]
     return pairs
 

@@ -8,7 +8,7 @@ import re
 import sys
 from pathlib import Path
 
-from infostatus.labels.judgements import LETTERS, digest
+from infostatus.labels.judgements import digest
 from infostatus.treebank.parse import parse
 
 
@@ -33,7 +33,7 @@ def main(sheets: str, answered: str, gum: str) -> None:
         verdicts = [
             spans[n] + letter + (spans[anchor] if anchor is not None and anchor < n else "")
             for n, (letter, anchor) in sorted(answers.items())
-            if n in key["asked"] and letter in LETTERS
+            if n in key["asked"] and letter not in "SA"
         ]
         print(name, digest(tree), " ".join(verdicts), sep="\t")
 

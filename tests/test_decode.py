@@ -25,7 +25,7 @@ def labels(rows, biases=None):
 
 def evidence(coreferents=(), role=0, is_i=False):
     numbers, chances = [n for n, _ in coreferents], np.array([c for _, c in coreferents])
-    return Evidence(numbers, chances, 0 * chances, -np.ones(12), "it", role, is_i)
+    return Evidence(numbers, chances, 0 * chances, -np.ones(12), role, is_i)
 
 
 def test_the_likelier_of_two_crossing_spans_wins_and_nested_ones_stay():

@@ -16,10 +16,9 @@ EXAMPLE = re.compile(r"^```(python|sh)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 def examples(page):
     """A page's examples as one program, so that they share their files and their names."""
+    shell = "__import__('subprocess').run(['bash', '-euo', 'pipefail', '-c', {!r}], check=True)"
     return "\n".join(
-        code
-        if language == "python"
-        else f"__import__('subprocess').run(['bash', '-euo', 'pipefail', '-c', {code!r}], check=True)"
+        code if language == "python" else shell.format(code)
         for language, code in EXAMPLE.findall(page.read_text("utf-8"))
     )
 

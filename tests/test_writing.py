@@ -122,10 +122,10 @@ def test_brackets_round_trip_and_hold_no_control_characters(tmp_path_factory, do
     )
 
 
-def test_an_anchor_in_the_last_line_break_survives_brackets():
+def test_an_anchor_in_the_last_line_break_survives_brackets(tmp_path):
     mention = Mention(0, 1, "a", entity=0, links=(Link("split", 0, 3),))
-    marked = brackets.render(Document("a\r\n", mentions=(mention,)))
-    assert next(brackets.parse_all([marked])).mentions == (mention,)
+    infostatus.write([Document("a\r\n", mentions=(mention,))], tmp_path / "a.brackets")
+    assert next(infostatus.read(tmp_path / "a.brackets")).mentions == (mention,)
 
 
 def test_brackets_refuse_crossing_mentions():

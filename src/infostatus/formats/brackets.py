@@ -60,14 +60,6 @@ def read(source: Source, options: ReadOptions) -> Iterator[Document | InputError
     return _documents(source.lines(options))
 
 
-def parse_all(lines: Iterable[str]) -> Iterator[Document]:
-    """Read the documents that lines such as `# id: a` divide. The first fault is raised."""
-    for item in _documents(lines):
-        if isinstance(item, InputError):
-            raise item
-        yield item
-
-
 def _documents(lines: Iterable[str]) -> Iterator[Document | InputError]:
     id, first, held, size = "", 1, list[str](), 0
     for number, line in enumerate(chain(lines, [HEADER]), 1):

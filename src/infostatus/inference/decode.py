@@ -41,7 +41,7 @@ class Decoder:
         )
         heads, forms = found.heads.tolist(), [FORMS[form] for form in found.forms.tolist()]
         taken_heads, mentions = {heads[row] for row in rows}, []
-        for row, evidence in enumerate(self._evidence(found, scores)):
+        for row, evidence in enumerate(self._evidence(scores)):
             head = found.window.tokens[heads[row]]
             if row not in choices:
                 # A clause or a bare modifier can be referred to, though it is no mention here.
@@ -73,10 +73,9 @@ class Decoder:
                 )
         return mentions
 
-    def _evidence(self, found: Candidates, scores: Scores) -> Iterator[Evidence]:
-        pool, tokens = scores.pool, found.window.tokens
+    def _evidence(self, scores: Scores) -> Iterator[Evidence]:
+        pool = scores.pool
         numbers = repeat(pool.numbers.tolist())
         coreferents, anchors = link_chances(scores.links[self._index])
-        words = (tokens[head].entry.lower for head in found.heads.tolist())
         roles, is_i = pool.roles.tolist(), pool.is_i.tolist()
-        return map(Evidence, numbers, coreferents, anchors, scores.subtypes, words, roles, is_i)
+        return map(Evidence, numbers, coreferents, anchors, scores.subtypes, roles, is_i)

@@ -12,9 +12,8 @@ from infostatus.schemes import SUBTYPES, Scheme
 
 _WEIGHED = 8  # How many of a mention's best candidates are weighed by entity.
 _STEEPEST, _NO_CHANCE = 40, 1e-15  # Logits are clipped, so impossible links are only unlikely.
-# The chance that a link needs. *We* and *you* are often generic, and comparisons often implied.
-_LEAST_COREFERENCE, _LEAST_FOR_SPEAKERS, _LEAST_COMPARISON = 0.03, 0.3, 0.15
-_SPEAKERS_WORDS = frozenset(("i", "me", "my", "we", "us", "our", "you", "your", "one"))
+# The chance that a link needs: an old mention can be generic, and a comparison implied.
+_LEAST_COREFERENCE, _LEAST_COMPARISON = 0.3, 0.15
 
 
 class Evidence(NamedTuple):
@@ -26,7 +25,6 @@ class Evidence(NamedTuple):
     """Each candidate's chance."""
     anchors: Floats
     subtypes: Floats
-    head_word: str
     role: int
     """The speaker that an *I* or a *you* stands for, or 0."""
     is_i: bool
@@ -57,8 +55,7 @@ def link(
         chance, referent = _coreferent(evidence, chains, entities_only=is_chained)
         if not is_chained and evidence.subtypes[-1] > 0 and chance < 0.5:
             return label, None, _anchor_links("split", evidence, chains)
-        least = _LEAST_FOR_SPEAKERS if evidence.head_word in _SPEAKERS_WORDS else _LEAST_COREFERENCE
-        if referent and (is_chained or chance > least):
+        if referent and (is_chained or chance > _LEAST_COREFERENCE):
             return label, referent, referent.links("coreference")
         if is_chained:
             label = ranking[1]

@@ -10,12 +10,21 @@ from hashlib import sha256
 from importlib.resources import files
 
 from infostatus.labels.rules import NO_MENTION, Verdict
-from infostatus.schemes import BRIDGING, COMPARATIVE, FUNCTION, NEW, OLD, WORLD_KNOWLEDGE
+from infostatus.schemes import (
+    AGGREGATE,
+    BRIDGING,
+    COMPARATIVE,
+    FUNCTION,
+    NEW,
+    OLD,
+    SYNTACTIC,
+    WORLD_KNOWLEDGE,
+)
 from infostatus.treebank.trees import Treebank
 
 LETTERS = {
     "X": NO_MENTION, "O": OLD, "C": COMPARATIVE, "F": FUNCTION, "B": BRIDGING,
-    "K": WORLD_KNOWLEDGE, "N": NEW,
+    "K": WORLD_KNOWLEDGE, "N": NEW, "S": SYNTACTIC, "A": AGGREGATE,
 }  # fmt: skip
 _VERDICT = re.compile(r"(\d+)-(\d+)([A-Z])(?:(\d+)-(\d+))?")
 
@@ -27,9 +36,13 @@ def digest(tree: Treebank) -> str:
 
 def judgements_of(tree: Treebank) -> dict[tuple[int, int], Verdict]:
     """By first and last word; empty for a document that was not judged."""
+    return parse_verdicts(_table().get(digest(tree), ""))
+
+
+def parse_verdicts(line: str) -> dict[tuple[int, int], Verdict]:
     return {
         (int(first), int(last)): Verdict(LETTERS[letter], (int(start), int(end)) if start else None)
-        for first, last, letter, start, end in _VERDICT.findall(_table().get(digest(tree), ""))
+        for first, last, letter, start, end in _VERDICT.findall(line)
     }
 
 
