@@ -17,9 +17,9 @@ def chances(**by_label):
     return [by_label.get(label.removeprefix("mediated/"), 0.0) for label in ISNOTES.labels]
 
 
-def labels(rows, biases=None):
+def labels(rows, biases=None, opening=0):
     spans, nested = [(0, 1), (0, 0)], np.zeros((2, 2))
-    choices = choose_labels(spans, [0, 1], np.array(rows), nested, ISNOTES, biases or {})
+    choices = choose_labels(spans, [0, 1], np.array(rows), nested, ISNOTES, biases or {}, opening)
     return [choices[row].ranking[0] for row in (0, 1)]
 
 
@@ -37,6 +37,12 @@ def test_syntactic_needs_an_old_or_mediated_mention_inside():
     outer = chances(syntactic=0.7, new=0.3)
     assert labels([outer, chances(old=1.0)]) == ["mediated/syntactic", "old"]
     assert labels([outer, chances(new=1.0)]) == ["new", "new"]
+
+
+def test_nothing_bridges_where_nothing_came_before():
+    rows = [chances(syntactic=0.9, new=0.1), chances(bridging=0.9, new=0.1)]
+    assert labels(rows) == ["mediated/syntactic", "mediated/bridging"]
+    assert labels(rows, opening=1) == ["new", "new"]
 
 
 def test_a_bias_tips_a_close_choice():

@@ -204,6 +204,14 @@ def test_a_text_past_the_limit_is_refused(tagger):
         tagger("a" * 20_000_001)
 
 
+def test_every_span_of_a_long_sentence_is_too_many_to_give(tagger):
+    text = "a " * 50
+    spans = [(a, b) for a in range(0, 100, 2) for b in range(a + 1, 100, 2)]
+    given = Document(text, mentions=tuple(Mention(a, b, text[a:b]) for a, b in spans))
+    with pytest.raises(InputError, match="1,275 mentions start within 50 words"):
+        tagger(given, keep_mentions=True)
+
+
 def test_what_cannot_be_loaded_is_named(tmp_path):
     with pytest.raises(ModelError, match="fastest: no such model"):
         infostatus.load("fastest")

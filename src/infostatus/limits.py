@@ -3,6 +3,7 @@
 from infostatus.errors import InputError
 
 MAX_CHARACTERS = 20_000_000
+MAX_GIVEN_MENTIONS = 1_000  # In one window, where each is compared with every other.
 MAX_BYTES = 500_000_000
 """What is held in memory at once, unpacked: a file that is not streamed, a line, an archive."""
 MAX_DEPTH = 100

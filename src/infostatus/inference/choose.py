@@ -39,10 +39,12 @@ def choose_labels(
     nested: Floats,
     scheme: Scheme,
     biases: Mapping[str, float],
+    opening: int = 0,
 ) -> dict[int, Choice]:
     """Label from the inside out, since some labels need an old or mediated mention within.
 
     `probabilities` is [candidates, labels]; `nested` is as in `Scores`.
+    Nothing comes before the first `opening` words, so a mention that starts there has no anchor.
     """
     weights = {label: exp(biases.get(label, 0.0)) for label in scheme.labels}
     choices: dict[int, Choice] = {}
@@ -57,6 +59,8 @@ def choose_labels(
         for label in scheme.given[1:]:  # How far back the antecedent lies is for its chain to say.
             chances[scheme.given[0]] += chances.pop(label)
         allowed = [label for label in chances if inner or label not in scheme.nesting]
+        if spans[row][0] < opening:
+            allowed = [x for x in allowed if scheme.anchored.get(x) in (None, "comparative")]
         allowed.sort(key=lambda label: -chances[label] * weights[label])
         if inner:
             best = max(inner, key=nested[row].__getitem__)

@@ -36,9 +36,11 @@ class Decoder:
             chances = [1.0] * len(spans)
             rows = [row for row, (first, last) in enumerate(spans) if (first, last) in given]
             places = [given.get((a, b), own) for (a, b), own in zip(spans, places, strict=True)]
-        choices = choose_labels(
-            spans, rows, softmax(logits[:, 1:]), scores.nested, scheme, self._calibration.biases
-        )
+        # A later sentence can bridge to a verb, though no mention has come yet.
+        first_sentence = int((found.window.sentences == 0).sum()) * (not self.chains.referents)
+        opening = min([first_sentence, *(spans[row][1] + 1 for row in rows)])
+        probabilities, biases = softmax(logits[:, 1:]), self._calibration.biases
+        choices = choose_labels(spans, rows, probabilities, scores.nested, scheme, biases, opening)
         heads, forms = found.heads.tolist(), [FORMS[form] for form in found.forms.tolist()]
         taken_heads, mentions = {heads[row] for row in rows}, []
         for row, evidence in enumerate(self._evidence(scores)):
@@ -64,10 +66,8 @@ class Decoder:
             self.chains.add(referent, evidence.role * evidence.is_i)
             for start, end in places[row]:
                 entity = self.chains.mention(referent, (start, end), head.sentence)
-                word, text = (
-                    (max(head.span[0], start), min(head.span[1], end)),
-                    self._text[start:end],
-                )
+                word = max(head.span[0], start), min(head.span[1], end)
+                text = self._text[start:end]
                 mentions.append(
                     Mention(start, end, text, word, forms[row], label, confidence, entity, links)
                 )

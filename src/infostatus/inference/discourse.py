@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from infostatus.document import Document, Mention, Span
+from infostatus.errors import InputError
 from infostatus.inference.calibration import Calibration
 from infostatus.inference.decode import Decoder, Given
 from infostatus.inference.scores import Candidates, Scores
 from infostatus.inference.windows import Packer, Window
+from infostatus.limits import MAX_GIVEN_MENTIONS
 from infostatus.schemes import NEW, Scheme
 from infostatus.text.segment import segment
 
@@ -31,6 +33,12 @@ class Discourse:
             spans = []
             while waiting and waiting[-1][0] < window.tokens[-1].span[1]:
                 spans.append(waiting.pop())
+            if len(spans) > MAX_GIVEN_MENTIONS:
+                cause = (
+                    f"{len(spans):,} mentions start within {len(window.tokens)} words of offset "
+                    f"{spans[0][0]}, over the limit of {MAX_GIVEN_MENTIONS:,}"
+                )
+                raise InputError(cause, self.document.id)
             yield window, _given(window, spans) if self._keep_mentions else None, False
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from infostatus.document import Document, Sentence, Span
 from infostatus.inference.arrays import Ints
 from infostatus.inference.lexicon import SHAPES, Entry, Lexicon, code
+from infostatus.text.clean import LONGEST_WORD
 from infostatus.text.segment import words_within
 
 # Each piece's three features, as offsets into one table: shape, repetition, what it opens.
@@ -75,7 +76,7 @@ class Packer:
         for sentence, speaker, hearer, opens_turn in _with_roles(document.sentences):
             tokens: list[Token] = []
             for span in words_within(document.words, sentence.start, sentence.end):
-                entry = self._lexicon.entry(document.text[span[0] : span[1]])
+                entry = self._lexicon.entry(document.text[span[0] : span[1]][:LONGEST_WORD])
                 if entry is None:
                     continue
                 repetition = 0

@@ -20,6 +20,8 @@ _PLAIN = {
 # A soft hyphen at a line's end, a terminal's colour code, a letter with its accents, or one
 # character that is not plain.
 _UNUSUAL = re.compile(r"\xad\r?\n|\x1b\[[\d;]{0,20}m|\r\n|\w[\u0300-\u036f]{1,4}|[^\n\t -_a-~]")
+LONGEST_WORD = 200
+"""Callers pass `spelling` no more of a word, so that no cache holds on to a pasted image."""
 _SPELLED = {"…": "...", "—": "--", "―": "--", "---": "--", "''": '"'}
 _BASE64 = re.compile(r"(?:data:\S+,)?(?:(?=.*\d)[A-Za-z0-9+/]{40,}=*|[A-Za-z0-9+/]{2,}=+)")
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import sentencex
 
 from infostatus.document import Span
-from infostatus.text.clean import clean, spelling
+from infostatus.text.clean import LONGEST_WORD, clean, spelling
 
 # The splitter sees no more words at once, which keeps its time linear whatever the text.
 _STRETCH = 2000
@@ -15,7 +15,7 @@ _ENDINGS = (".", "!", "?", '"')
 
 
 def find_sentences(text: str, words: Sequence[Span]) -> list[Span]:
-    forms = [spelling(text[start:end]) for start, end in words]
+    forms = [spelling(text[start:end][:LONGEST_WORD]) for start, end in words]
     gaps = ["\n", *(_gap(text[left[1] : right[0]]) for left, right in pairwise(words))]
     starts = {index for index, gap in enumerate(gaps) if gap == "\n\n"}
     starts.update(_headline_edges(forms, gaps))
