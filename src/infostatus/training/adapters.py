@@ -4,7 +4,7 @@ from pathlib import Path
 
 import peft
 from peft.tuners.lora import LoraLayer
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from infostatus.errors import ModelError
 from infostatus.storage import adapter, weights
@@ -48,5 +48,5 @@ def split_off(folder: Path, encoder: str, matrices: weights.Arrays) -> dict[str,
     except (ModelError, KeyError, TypeError):  # No such file, or other names or number types in it.
         return None
     weights.write(folder, arrays, index)
-    save_file(own | matrices, folder / adapter.ADAPTER)
+    (folder / adapter.ADAPTER).write_bytes(save(own | matrices))  # `save_file` makes it private.
     return {"name": encoder, "revision": base.parent.name, "sha256": adapter.sha256(base)}
