@@ -257,3 +257,13 @@ def test_tagging_imports_no_torch():
 def test_offsets_that_do_not_fit_the_text_are_refused(tagger, given, message):
     with pytest.raises(infostatus.InputError, match=f"^pets: {message}"):
         tagger(Document("A dog.", "pets", **given), keep_mentions=True)
+
+
+def test_the_accurate_model_builds_from_the_hub_and_then_runs_offline(tmp_path, monkeypatch):
+    monkeypatch.setenv("INFOSTATUS_CACHE", str(tmp_path))
+    document = infostatus.load("accurate")(ARTICLE)
+    assert document.model.startswith("accurate@")
+    assert status_of(document, "The captain") == "mediated/bridging"
+    assert_consistent(document)
+    monkeypatch.setattr("infostatus.storage.adapter.download", None)
+    assert infostatus.load("accurate")(ARTICLE) == document
