@@ -2,6 +2,7 @@
 
 import json
 import random
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -146,6 +147,11 @@ def test_a_resumed_run_is_the_same_as_an_unbroken_one(encoder, tmp_path):
     assert losses(tmp_path / "b", options, 3) == {2: unbroken[2], 3: unbroken[3]}
     with pytest.raises(InputError, match="other data or options"):
         train(stories(12, 1), stories(3, 2), tmp_path / "b", replace(options, seed=1))
+
+
+def test_training_leaves_the_processs_arithmetic_as_it_was(encoder, tmp_path):
+    losses(tmp_path, Options(encoder=str(encoder), epochs=1, window=32), 1)
+    assert sys.float_info.min / 2 > 0
 
 
 def test_training_never_writes_over_a_model_or_other_files(trained, tmp_path):

@@ -54,7 +54,7 @@ def score_all(
 
     with closing(_Pool(threads)) as pool:
         memory = Memory()
-        for job in _ahead(jobs()):
+        for job in jobs() if threads == 1 else _ahead(jobs()):
             for (_, given, is_context), found in zip(job.batch, job.found(), strict=True):
                 if found:
                     yield job.discourse, (found, score(network, memory, found), given, is_context)

@@ -1,5 +1,8 @@
 """Where PyTorch computes, and in what precision."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 
 from infostatus.errors import ModelError
@@ -23,3 +26,13 @@ def bfloat16(device: torch.device) -> torch.autocast:
     else:
         is_native = torch.cpu._is_avx512_bf16_supported()
     return torch.autocast(device.type, torch.bfloat16, enabled=is_native)
+
+
+@contextmanager
+def without_denormals() -> Iterator[None]:
+    """Masked softmaxes yield numbers so small that a CPU crawls. The setting affects all floats."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)

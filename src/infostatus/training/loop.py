@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from infostatus.errors import InputError
+from infostatus.training.devices import without_denormals
 
 Batch = TypeVar("Batch")
 _WARM_UP = 0.06
@@ -41,6 +42,7 @@ class Progress:
     """Set once an epoch is done and saved."""
 
 
+@without_denormals()
 def fit(
     task: Task[Batch],
     *,
@@ -54,7 +56,6 @@ def fit(
 
     A checkpoint is written after each epoch. A run goes on from one with the same `identity`.
     """
-    torch.set_flush_denormal(True)  # Masked softmaxes yield numbers so small that a CPU crawls.
     optimizer = torch.optim.AdamW(task.parameter_groups(), betas=(0.9, 0.98), fused=True)
     peaks = [group["lr"] for group in optimizer.param_groups]
     trained = {name: p for name, p in task.module.named_parameters() if p.requires_grad}
