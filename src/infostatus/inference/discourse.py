@@ -16,7 +16,7 @@ from infostatus.text.segment import segment
 
 
 class Discourse:
-    """Hands out its windows, and takes their candidates back in the same order."""
+    """A document and its context, as the windows to read."""
 
     def __init__(
         self, document: Document, *, keep_mentions: bool = False, context: Document | None = None

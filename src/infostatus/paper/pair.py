@@ -11,6 +11,7 @@ import numpy as np
 from infostatus.cpus import usable_cpus
 from infostatus.document import Document, Mention
 from infostatus.inference.arrays import Floats
+from infostatus.inference.choose import non_crossing
 from infostatus.inference.joint import OnProgress
 from infostatus.inference.lexicon import Lexicon
 from infostatus.inference.runtime import FLOAT_ENCODER, gpu_number, open_session
@@ -75,13 +76,8 @@ def nested(mentions: Iterable[Mention]) -> tuple[Mention, ...]:
         reach = max(reach, mention.end)
     result = []
     for group in groups:
-        kept: list[Mention] = []
-        for m in sorted(group, key=lambda m: -(m.confidence or 0)):
-            if not any(
-                k.start < m.start < k.end < m.end or m.start < k.start < m.end < k.end for k in kept
-            ):
-                kept.append(m)
-        result += kept
+        spans = [(m.start, m.end - 1) for m in group]
+        result += [group[row] for row in non_crossing(spans, [m.confidence or 0 for m in group], 0)]
     return tuple(result)
 
 

@@ -38,7 +38,7 @@ class Example:
         if draw < 0.45:
             text = text.replace("\n", " ")
         if draw > 0.96 and len(text.lower()) == len(text):
-            return replace(segment(self.document), text=_as_transcribed(segment(self.document)))
+            return _as_transcribed(segment(self.document))
         return segment(Document(text))
 
 
@@ -74,10 +74,10 @@ def _example(versions: list[Document]) -> Example:
     return Example(document, mentions, syntax, entity_types)
 
 
-def _as_transcribed(document: Document) -> str:
+def _as_transcribed(document: Document) -> Document:
     """In lower case, with commas and full stops made zero-width so that the model skips them."""
     characters = list(document.text.lower())
     for start, end in document.words:
         if document.text[start:end] in (",", ".", "?", "!"):
             characters[start] = "\u200b"
-    return "".join(characters)
+    return replace(document, text="".join(characters))
