@@ -13,7 +13,7 @@ from infostatus.inference.scores import batch
 from infostatus.inference.windows import Packer
 from infostatus.storage.config import TOKENIZER, Config
 from infostatus.storage.locate import find, with_weights
-from infostatus.text.segment import segment
+from infostatus.text.segment import Segmenter
 
 Feed = dict[str, Ints]
 
@@ -30,7 +30,9 @@ class Encoder:
         return [
             batch([window])
             for text in texts
-            for window in Packer(self.lexicon, self.config.window).windows(segment(Document(text)))
+            for window in Packer(self.lexicon, self.config.window).windows(
+                Segmenter(Document(text))
+            )
         ]
 
     def time(self, feeds: Sequence[Feed]) -> float:

@@ -1,14 +1,16 @@
+from itertools import groupby
+
 import numpy as np
 
 from infostatus import Document
 from infostatus.inference.chains import Chains, Referent
 from infostatus.inference.choose import choose_labels, non_crossing
-from infostatus.inference.lexicon import Lexicon
+from infostatus.inference.lexicon import Lexicon, code
 from infostatus.inference.links import Evidence, link
 from infostatus.inference.windows import Packer
 from infostatus.schemes import SCHEMES
 from infostatus.storage.locate import find
-from infostatus.text.segment import segment
+from infostatus.text.segment import Segmenter, segment
 
 ISNOTES, GUM = SCHEMES["isnotes"], SCHEMES["gum"]
 
@@ -24,8 +26,8 @@ def labels(rows, biases=None, opening=0):
 
 
 def evidence(coreferents=(), role=0, is_i=False):
-    numbers, chances = [n for n, _ in coreferents], np.array([c for _, c in coreferents])
-    return Evidence(numbers, chances, 0 * chances, -np.ones(12), role, is_i)
+    numbers, chances = [n for n, _ in coreferents], np.array([[c for _, c in coreferents]])
+    return Evidence(numbers, chances, chances, -np.ones((1, 12)), [role], [is_i]), 0
 
 
 def test_the_likelier_of_two_crossing_spans_wins_and_nested_ones_stay():
@@ -54,23 +56,50 @@ def test_candidates_of_one_entity_pool_their_chances():
     chains, ann, bo = Chains(), Referent((0, 3), 0, True), Referent((5, 7), 0, True)
     for referent in (ann, bo, ann):
         chains.add(referent)
-    found = link(["old"], evidence([(1, 0.4), (0, 0.3), (2, 0.3)]), ISNOTES, chains)
+    found = link(["old"], *evidence([(1, 0.4), (0, 0.3), (2, 0.3)]), ISNOTES, chains)
     assert found[1] is ann
 
 
 def test_gum_has_no_given_mention_without_an_antecedent():
-    assert link(["giv:act", "acc:com"], evidence(), GUM, Chains()) == ("acc:com", None, ())
+    assert link(["giv:act", "acc:com"], *evidence(), GUM, Chains()) == ("acc:com", None, ())
+
+
+def test_an_anchor_can_be_a_clause_in_isnotes_but_is_a_mention_in_gum():
+    chains = Chains()
+    chains.add(Referent((0, 9), 0, False))
+    chains.add(Referent((0, 3), 0, True))
+    candidates = evidence([(0, 0.6), (1, 0.3)])
+    assert link(["mediated/bridging"], *candidates, ISNOTES, chains)[2][0].span == (0, 9)
+    assert link(["acc:inf"], *candidates, GUM, chains)[2][0].span == (0, 3)
 
 
 def test_you_is_never_the_speaker():
     chains = Chains()
     chains.add(Referent((0, 1), 0, True), speaker=7)
-    assert link(["old"], evidence([(0, 0.9)], role=8), ISNOTES, chains) == ("old", None, ())
+    assert link(["old"], *evidence([(0, 0.9)], role=8), ISNOTES, chains) == ("old", None, ())
 
 
 def test_a_long_sentence_is_cut_at_a_joint_and_loses_no_word():
     document = segment(Document("one two three four five six; seven eight, nine ten " * 3))
-    windows = list(Packer(Lexicon.read(find("fast") / "tokenizer.json"), 12).windows(document))
-    assert [token.span for window in windows for token in window.tokens] == list(document.words)
-    assert windows[0].tokens[-1].entry.lower == ";"
+    windows = list(
+        Packer(Lexicon.read(find("fast") / "tokenizer.json"), 12).windows(Segmenter(document))
+    )
+    assert [word for window in windows for word in window.words] == list(document.words)
+    assert windows[0].entries[-1].lower == ";"
     assert max(len(window.pieces) for window in windows) <= 12
+
+
+def test_a_speaker_talks_to_whoever_spoke_last_or_else_speaks_next():
+    text = "A talk.\n\nAnn: I see. You go.\n\nBo: I stay.\n\nCy: I go.\n\nAnn: So."
+    packer = Packer(Lexicon.read(find("fast") / "tokenizer.json"), 192)
+    (window,) = packer.windows(Segmenter(Document(text)))
+    names = {code(name): name for name in ("Ann", "Bo", "Cy")}
+    voices = [tuple(map(names.get, pair)) for pair, _ in groupby(window.voices)]
+    assert voices == [(None, None), ("Ann", "Bo"), ("Bo", "Ann"), ("Cy", "Bo"), ("Ann", "Cy")]
+
+
+def test_the_first_window_does_not_wait_for_the_rest_of_a_book_to_be_segmented():
+    segmenter = Segmenter(Document("It rained.\n\n" * 100))
+    next(Packer(Lexicon.read(find("fast") / "tokenizer.json"), 12).windows(segmenter))
+    assert len(list(segmenter)) > 90
+    assert len(segmenter.finish().sentences) == 100

@@ -165,7 +165,7 @@ def test_each_group_is_scored_as_if_alone():
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [
-        ([EXAMPLE, "absent.jsonl"], 1, "nothing was scored"),
+        ([EXAMPLE, "absent.jsonl"], 1, "nothing was done"),
         ([EXAMPLE, EXAMPLE], 1, "in the gold twice"),
         ([EXAMPLE.with_name("article.txt")], 1, "the gold has no mentions"),
         ([EXAMPLE, "--by", "genre"], 1, "no document has the field 'genre'"),

@@ -9,11 +9,12 @@ from dataclasses import replace
 import pytest
 import torch
 from click.testing import CliRunner
+from safetensors.torch import load_file
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 import infostatus
-from infostatus import InputError, ModelError
+from infostatus import Document, InputError, ModelError
 from infostatus.cli import main
 from infostatus.evaluation import metrics
 from infostatus.formats import brackets
@@ -24,6 +25,7 @@ from infostatus.training.dev import DevSet, decode
 from infostatus.training.examples import gather
 from infostatus.training.options import Options
 from infostatus.training.run import train
+from infostatus.training.teacher import taught
 
 NOUNS = ["dog", "cat", "hut", "car", "box", "pen", "cup", "hat"]
 WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "a", "its", "fell", "hit", "lost", ".", *NOUNS]
@@ -56,9 +58,9 @@ def encoder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def hub(encoder):
     """The tiny encoder, as if the hub served it as `tiny/encoder`."""
-    load = pretrained.from_encoder
+    load = pretrained.load_encoder
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pretrained, "from_encoder", lambda name: load(str(encoder)))
+        patch.setattr(pretrained, "load_encoder", lambda *_: load(str(encoder)))
         patch.setattr(adapter, "download", lambda *_, **__: encoder / adapter.BASE_FILE)
         yield "tiny/encoder"
 
@@ -147,6 +149,58 @@ def test_a_resumed_run_is_the_same_as_an_unbroken_one(encoder, tmp_path):
     assert losses(tmp_path / "b", options, 3) == {2: unbroken[2], 3: unbroken[3]}
     with pytest.raises(InputError, match="other data or options"):
         train(stories(12, 1), stories(3, 2), tmp_path / "b", replace(options, seed=1))
+
+
+def first_epoch(folder, documents, options):
+    """The dev scores after one epoch, with no export."""
+
+    def report(progress):
+        if progress.scores:
+            raise Stop(progress.scores)
+
+    with pytest.raises(Stop) as stop:
+        train(documents, stories(10, 2), folder, replace(options, epochs=1), report=report)
+    return stop.value.args[0]
+
+
+def test_an_adapter_can_grow_in_rank_and_goes_on_from_what_it_knew(trained, tmp_path):
+    options = Options.fine_tuning(str(trained))
+    frozen = replace(options, adapter_rank=6, encoder_rate=0, head_rate=0)
+    assert first_epoch(tmp_path / "a", stories(2, 1), frozen)["isnotes F"] > 95
+    grown = torch.load(tmp_path / "a" / "checkpoint.pt")["weights"]
+    name = "encoder.transformer.encoder.layer.0.output.dense"
+    up, down = (grown[f"model.{name}.lora_{part}.default.weight"] for part in "BA")
+    kept = load_file(trained / adapter.ADAPTER)
+    assert len(down) == 6
+    assert torch.allclose(2 * up @ down, kept[f"{name}.up"].float() @ kept[f"{name}.down"].float())
+    with pytest.raises(InputError, match="adapter rank of 4 or more"):
+        first_epoch(tmp_path / "b", stories(2, 1), replace(options, adapter_rank=2))
+
+
+def test_a_student_learns_from_a_teacher_on_unannotated_texts(trained, encoder, tmp_path):
+    options = Options(encoder=str(encoder), window=32, batch_size=1, head_rate=3e-3)
+    texts = [*stories(1, 3), *(Document(story.text) for story in stories(200, 1))]
+    alone = first_epoch(tmp_path / "a", texts, options)
+    pupil = first_epoch(tmp_path / "b", texts, replace(options, teacher=str(trained)))
+    assert alone["isnotes F"] < 80 < 90 < pupil["isnotes F"]
+
+
+def test_a_teacher_fills_in_only_the_schemes_that_a_text_lacks():
+    (example,) = gather([brackets.parse("[A ferry]{old} sank. The captain swam.")])
+    (result,) = taught([example], "fast", threads=1)
+    assert result.mentions["isnotes"] == example.mentions["isnotes"]
+    assert [m.text for m in result.mentions["gum"].values()] == ["A ferry", "The captain"]
+    assert list(result.odds) == ["gum"]
+    ferry = result.odds["gum"][0, 7]
+    assert ferry.mention > 0.5
+    assert SCHEMES["gum"].labels[ferry.statuses.argmax() - 1] == "new"
+
+
+def test_a_model_can_lend_its_encoder_to_new_heads():
+    old, new = pretrained.from_model("fast")[0], pretrained.from_encoder("fast")[0]
+    assert torch.equal(old.encoder.features.weight, new.encoder.features.weight)
+    assert old.encoder.features.weight.any()
+    assert not torch.equal(old.status.label.weight, new.status.label.weight)
 
 
 def test_training_leaves_the_processs_arithmetic_as_it_was(encoder, tmp_path):

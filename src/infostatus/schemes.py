@@ -37,6 +37,8 @@ class Scheme:
     """The labels that an earlier, different entity explains, with the type of that link."""
     nesting: tuple[str, ...] = ()
     """The labels that an old or mediated mention inside this one explains."""
+    is_chained: bool = False
+    """Whether every given mention has an antecedent, and every link points at a mention."""
 
     def coarse(self, label: str) -> str:
         """`old`, `mediated` or `new`."""
@@ -58,6 +60,7 @@ SCHEMES = {
             ("giv:act", "giv:inact", "acc:inf", "acc:com", "acc:aggr", NEW),
             given=("giv:act", "giv:inact"),
             anchored={"acc:inf": "bridging", "acc:aggr": "split"},
+            is_chained=True,
         ),
     )
 }

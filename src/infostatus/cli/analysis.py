@@ -1,4 +1,4 @@
-"""What `evaluate`, `compare` and `stats` share."""
+"""What the commands that read a whole corpus at once share."""
 
 import json
 from collections.abc import Iterable
@@ -16,11 +16,11 @@ seed_option = click.option(
 
 
 def read_whole(options: ReadOptions, *groups: Iterable[str]) -> list[list[Document]]:
-    """Every document of each group of paths, or none: a score over a part would mislead."""
+    """Every document of each group of paths, or none: a result from a part would mislead."""
     inputs = [Inputs(paths, options) for paths in groups]
     documents = [list(each) for each in inputs]
     if any(each.failed for each in inputs):
-        raise click.ClickException("nothing was scored, since some input could not be read")
+        raise click.ClickException("nothing was done, since some input could not be read")
     return documents
 
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from infostatus.cli.inputs import Inputs, read_options
+from infostatus.cli.analysis import read_whole
+from infostatus.cli.inputs import read_options
 from infostatus.formats.source import ReadOptions
 
 if TYPE_CHECKING:
@@ -21,7 +22,8 @@ _RATE = click.FloatRange(min=0)
 @click.option("-o", "--output", required=True, type=Path, help="The model folder to write.")
 @click.option("--dev", multiple=True, help="What to choose the epoch on.  [default: a tenth]")
 @click.option("--init", metavar="MODEL", help="Fine-tune fast, accurate or a model folder.")
-@click.option("--encoder", metavar="NAME", help="Start from this Hugging Face encoder.")
+@click.option("--encoder", metavar="NAME", help="Start from a Hugging Face encoder, or a model's.")
+@click.option("--teacher", metavar="MODEL", help="Learn from this model on unannotated texts.")
 @click.option("--epochs", type=_POSITIVE, help="[default: 8; 4 with --init]")
 @click.option("--window", type=_POSITIVE, help="Word pieces read at once.  [default: 192]")
 @click.option("--batch-size", type=_POSITIVE, help="Windows a step.  [default: 2]")
@@ -49,10 +51,8 @@ def command(
     """
     if settings["init"] and settings["encoder"]:
         raise click.UsageError("--init brings its own encoder: leave out --encoder")
-    sources = Inputs(paths, options), Inputs(dev, options)
-    documents, dev_documents = list(sources[0]), list(sources[1]) if dev else None
-    if any(source.failed for source in sources):
-        raise click.ClickException("nothing was trained, since some input could not be read")
+    documents, *held_out = read_whole(options, *filter(None, (paths, dev)))
+    dev_documents = held_out[0] if held_out else None
 
     from infostatus.training.options import Options
     from infostatus.training.run import train

@@ -1,5 +1,6 @@
 """The entities of a discourse so far, and the choice of a link among them."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from infostatus.document import Link, Span
@@ -49,11 +50,18 @@ class Chains:
             referent.number, self._entities = self._entities, self._entities + 1
         return referent.number
 
-    def ranked(self, candidates: list[tuple[int, float]]) -> list[tuple[float, Referent]]:
-        """The referents of some candidates, each with its summed probability, best first."""
-        totals: dict[int, tuple[float, Referent]] = {}
-        for number, probability in candidates:
-            if number < len(self.referents) and (referent := self.referents[number]):
-                total, _ = totals.get(id(referent), (0.0, referent))
-                totals[id(referent)] = total + probability, referent
-        return sorted(totals.values(), key=lambda item: -item[0])
+    def likeliest(
+        self, candidates: Iterable[tuple[int, float]], fits: Callable[[Referent], bool]
+    ) -> tuple[float, Referent | None]:
+        """The fitting referent whose candidates' chances add up to most, or first to over half."""
+        totals: dict[int, float] = {}
+        most, best = 0.0, None
+        for number, chance in candidates:
+            referent = self.referents[number] if number < len(self.referents) else None
+            if referent and fits(referent):
+                total = totals[id(referent)] = totals.get(id(referent), 0.0) + chance
+                if total > most:
+                    most, best = total, referent
+                if most > 0.5:
+                    break
+        return most, best

@@ -1,34 +1,39 @@
 """Choose a window's mentions and their labels, so that they agree with each other."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from functools import lru_cache
 from math import exp
+from typing import NamedTuple
 
 from infostatus.inference.arrays import Floats
-from infostatus.schemes import NEW, Scheme
+from infostatus.schemes import NEW, SCHEMES, Scheme
 
 Spans = Sequence[Sequence[int]]
 """Each candidate's first and last word, in reading order."""
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
     ranking: Sequence[str]
     """The labels that the mention can have, best first. One stands for all that mean given."""
-    probabilities: Mapping[str, float]
+    probabilities: Sequence[float]
+    """Of the scheme's labels, in its order."""
     inner: Sequence[int]
     """The rows of the mentions inside it that would explain a nesting label."""
 
 
 def non_crossing(spans: Spans, chances: Sequence[float], least: float) -> list[int]:
     """The rows to keep: the likeliest first, and each later one that crosses none of them."""
-    kept: dict[int, Sequence[int]] = {}
-    for row in sorted(range(len(spans)), key=lambda row: -chances[row]):
-        first, last = spans[row]
+    kept: list[int] = []
+    phrases: list[Sequence[int]] = []  # A single word crosses nothing.
+    for row in sorted(range(len(spans)), key=chances.__getitem__, reverse=True):
         if chances[row] < least:
             break
-        if not any(a < first <= b < last or first < a <= last < b for a, b in kept.values()):
-            kept[row] = spans[row]
+        first, last = spans[row]
+        if first < last:
+            if any(a < first <= b < last or first < a <= last < b for a, b in phrases):
+                continue
+            phrases.append(spans[row])
+        kept.append(row)
     return sorted(kept)
 
 
@@ -46,24 +51,45 @@ def choose_labels(
     `probabilities` is [candidates, labels]; `nested` is as in `Scores`.
     Nothing comes before the first `opening` words, so a mention that starts there has no anchor.
     """
-    weights = {label: exp(biases.get(label, 0.0)) for label in scheme.labels}
+    chances = probabilities.copy()
+    # How far back the antecedent lies is for its chain to say.
+    near, *far = [scheme.labels.index(label) for label in scheme.given]
+    for column in far:
+        chances[:, near] += chances[:, column]
+    weights = [-exp(biases.get(label, 0.0)) for label in scheme.labels]
+    orders, listed = (chances * weights).argsort(1, kind="stable").tolist(), chances.tolist()
     choices: dict[int, Choice] = {}
-    for position, row in reversed(list(enumerate(rows))):
+    known: list[int] = []  # The later rows that are old or mediated, the last one first.
+    for row in reversed(rows):
+        first, last = spans[row]
         inner = []
-        for other in rows[position + 1 :] if scheme.nesting else ():
-            if spans[other][0] > spans[row][1]:
+        for other in reversed(known):
+            if spans[other][0] > last:
                 break
-            if spans[other][1] <= spans[row][1] and choices[other].ranking[0] != NEW:
+            if spans[other][1] <= last:
                 inner.append(other)
-        chances = dict(zip(scheme.labels, probabilities[row].tolist(), strict=True))
-        for label in scheme.given[1:]:  # How far back the antecedent lies is for its chain to say.
-            chances[scheme.given[0]] += chances.pop(label)
-        allowed = [label for label in chances if inner or label not in scheme.nesting]
-        if spans[row][0] < opening:
-            allowed = [x for x in allowed if scheme.anchored.get(x) in (None, "comparative")]
-        allowed.sort(key=lambda label: -chances[label] * weights[label])
-        if inner:
+        ranking = _ranking(
+            scheme.name, tuple(orders[row]), holds_known=bool(inner), is_opening=first < opening
+        )
+        if len(inner) > 1:
             best = max(inner, key=nested[row].__getitem__)
             inner = [other for other in inner if other == best or nested[row, other] > 0]
-        choices[row] = Choice(allowed, chances, inner)
+        if scheme.nesting and ranking[0] != NEW:
+            known.append(row)
+        choices[row] = Choice(ranking, listed[row], inner)
     return choices
+
+
+@lru_cache(maxsize=8192)
+def _ranking(
+    name: str, order: tuple[int, ...], *, holds_known: bool, is_opening: bool
+) -> tuple[str, ...]:
+    """The labels in this order, less those that the mention cannot have."""
+    scheme = SCHEMES[name]
+    return tuple(
+        label
+        for label in map(scheme.labels.__getitem__, order)
+        if label not in scheme.given[1:]
+        if holds_known or label not in scheme.nesting
+        if not is_opening or scheme.anchored.get(label) in (None, "comparative")
+    )

@@ -1,6 +1,5 @@
 """One document on its way through the network."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,7 +11,7 @@ from infostatus.inference.scores import Candidates, Scores
 from infostatus.inference.windows import Packer, Window
 from infostatus.limits import MAX_GIVEN_MENTIONS
 from infostatus.schemes import NEW, Scheme
-from infostatus.text.segment import segment
+from infostatus.text.segment import Segmenter, words_touched
 
 
 class Discourse:
@@ -21,33 +20,36 @@ class Discourse:
     def __init__(
         self, document: Document, *, keep_mentions: bool = False, context: Document | None = None
     ) -> None:
-        self.document = segment(document if keep_mentions else replace(document, mentions=()))
+        self.document = document if keep_mentions else replace(document, mentions=())
+        """It has its words and sentences once the last window has been read."""
         self._keep_mentions, self._context = keep_mentions, context
 
     def windows(self, packer: Packer) -> Iterator[tuple[Window, Given | None, bool]]:
         """Each window, with the mentions given in it and whether it is only context."""
         if self._context:
-            yield from ((window, None, True) for window in packer.windows(self._context))
+            yield from ((w, None, True) for w in packer.windows(Segmenter(self._context)))
         waiting = sorted({mention.span for mention in self.document.mentions}, reverse=True)
-        for window in packer.windows(self.document):
+        segmenter = Segmenter(self.document)
+        for window in packer.windows(segmenter):
             spans = []
-            while waiting and waiting[-1][0] < window.tokens[-1].span[1]:
+            while waiting and waiting[-1][0] < window.words[-1][1]:
                 spans.append(waiting.pop())
             if len(spans) > MAX_GIVEN_MENTIONS:
                 cause = (
-                    f"{len(spans):,} mentions start within {len(window.tokens)} words of offset "
+                    f"{len(spans):,} mentions start within {len(window.words)} words of offset "
                     f"{spans[0][0]}, over the limit of {MAX_GIVEN_MENTIONS:,}"
                 )
                 raise InputError(cause, self.document.id)
             yield window, _given(window, spans) if self._keep_mentions else None, False
+        self.document = segmenter.finish()
 
 
 class Annotation:
     """The mentions of a discourse in one scheme, as they are decided."""
 
-    def __init__(self, document: Document, scheme: Scheme, calibration: Calibration) -> None:
-        self._document, self._scheme = document, scheme
-        self._decoder = Decoder(document.text, scheme, calibration)
+    def __init__(self, discourse: Discourse, scheme: Scheme, calibration: Calibration) -> None:
+        self._discourse, self._scheme = discourse, scheme
+        self._decoder = Decoder(discourse.document.text, scheme, calibration)
         self._mentions: list[Mention] = []
         self._in_context = False
 
@@ -60,25 +62,23 @@ class Annotation:
             self._mentions += mentions
 
     def finish(self, model: str | None) -> Document:
-        labelled = {mention.span for mention in self._mentions}
-        entities = 1 + max((mention.entity or 0 for mention in self._mentions), default=-1)
-        # A given mention of nothing but emoji or blanks is nothing that the reader knows.
-        unread = [
-            Mention(m.start, m.end, m.text, m.span, "other", NEW, 0.0, entity)
-            for entity, m in enumerate(self._document.mentions, entities)
-            if m.span not in labelled
-        ]
-        mentions = (*self._mentions, *unread)
-        return replace(self._document, scheme=self._scheme.name, model=model, mentions=mentions)
+        document, mentions = self._discourse.document, tuple(self._mentions)
+        if document.mentions:
+            labelled = {mention.span for mention in mentions}
+            entities = 1 + max((mention.entity or 0 for mention in mentions), default=-1)
+            # A given mention of nothing but emoji or blanks is nothing that the reader knows.
+            mentions += tuple(
+                Mention(m.start, m.end, m.text, m.span, "other", NEW, 0.0, entity)
+                for entity, m in enumerate(document.mentions, entities)
+                if m.span not in labelled
+            )
+        return replace(document, scheme=self._scheme.name, model=model, mentions=mentions)
 
 
 def _given(window: Window, spans: list[Span]) -> Given:
     """Spans by the words that they touch. One that runs past the window is read up to its end."""
-    starts = [token.span[0] for token in window.tokens]
-    ends = [token.span[1] for token in window.tokens]
     given: dict[tuple[int, int], list[Span]] = {}
-    for start, end in spans:
-        first, last = bisect_right(ends, start), bisect_left(starts, end) - 1
-        if first <= last:
-            given.setdefault((first, last), []).append((start, end))
+    for span in spans:
+        if place := words_touched(window.words, span):
+            given.setdefault(place, []).append(span)
     return given

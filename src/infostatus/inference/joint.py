@@ -38,7 +38,7 @@ class Joint:
         calibration = self._config.schemes[self._scheme.name]
         annotation = None
         for discourse, scored in score_all(discourses, self.network, self._packer, self._threads):
-            annotation = annotation or Annotation(discourse.document, self._scheme, calibration)
+            annotation = annotation or Annotation(discourse, self._scheme, calibration)
             if scored is None:
                 yield annotation.finish(self._config.identity)
                 annotation = None
@@ -46,4 +46,4 @@ class Joint:
             annotation.add(*scored)
             found, _, _, is_context = scored
             if not is_context:
-                on_progress(discourse.document, found.window.tokens[-1].span[1])
+                on_progress(discourse.document, found.window.words[-1][1])

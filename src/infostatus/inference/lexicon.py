@@ -27,6 +27,8 @@ class Entry(NamedTuple):
     lower: str
     pieces: tuple[int, ...]
     shape: int
+    code: int
+    """A hash of `lower`."""
     stem: int
     """A hash shared by *murder*, *murders* and *murdered*; never 0."""
     is_content: bool
@@ -65,7 +67,8 @@ class Lexicon:
             return None
         lower = form.lower()
         is_content = form[0].isalnum() and (lower not in _FUNCTION_WORDS or form == "US")
-        return Entry(lower, tuple(pieces), _shape(form), stem(lower), is_content, form[0].isupper())
+        hashes = code(lower), stem(lower)
+        return Entry(lower, tuple(pieces), _shape(form), *hashes, is_content, form[0].isupper())
 
 
 def stem(lower: str) -> int:

@@ -1,6 +1,6 @@
 """Choose the earlier phrases that explain a mention's label."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from infostatus.document import Link
 from infostatus.inference.arrays import Floats
 from infostatus.inference.chains import Chains, Referent
+from infostatus.inference.scores import Scores
 from infostatus.schemes import SUBTYPES, Scheme
 
 _WEIGHED = 8  # How many of a mention's best candidates are weighed by entity.
@@ -17,69 +18,84 @@ _LEAST_COREFERENCE, _LEAST_COMPARISON = 0.3, 0.15
 
 
 class Evidence(NamedTuple):
-    """What the network says of one mention's links."""
+    """What the network says of the links of a window's mentions, in one scheme."""
 
     numbers: Sequence[int]
     """Each candidate's place in the document."""
     coreferents: Floats
-    """Each candidate's chance."""
+    """[mentions, candidates]: chances."""
     anchors: Floats
     subtypes: Floats
-    role: int
-    """The speaker that an *I* or a *you* stands for, or 0."""
-    is_i: bool
+    roles: Sequence[int]
+    """The speaker that each *I* or *you* stands for, or 0."""
+    is_i: Sequence[int]
 
-    def best(self, chances: Floats) -> list[tuple[int, float]]:
-        columns = chances.argsort()[: -_WEIGHED - 1 : -1]
-        best = zip(columns.tolist(), chances[columns].tolist(), strict=True)
-        return [(self.numbers[column], chance) for column, chance in best if chance > _NO_CHANCE]
+    @classmethod
+    def of(cls, scores: Scores, scheme: int) -> "Evidence":
+        coreferents, anchors = _chances(scores.links[scheme])
+        pool = scores.pool
+        roles, is_i = pool.roles.tolist(), pool.is_i.tolist()
+        return cls(pool.numbers.tolist(), coreferents, anchors, scores.subtypes, roles, is_i)
+
+    def best(self, chances: Floats) -> Iterator[tuple[int, float]]:
+        """The likeliest candidates of one mention, best first."""
+        for column in chances.argsort()[: -_WEIGHED - 1 : -1].tolist():
+            if (chance := chances.item(column)) > _NO_CHANCE:
+                yield self.numbers[column], chance
 
 
-def link_chances(logits: Floats) -> Floats:
+def _chances(logits: Floats) -> Floats:
     """The softmax over the last axis, with a further choice of no link at logit 0."""
-    weights: Floats = np.exp(np.clip(logits, -_STEEPEST, _STEEPEST))
+    weights: Floats = np.exp(logits.clip(-_STEEPEST, _STEEPEST))
     weights /= 1 + weights.sum(-1, keepdims=True)
     return weights
 
 
 def link(
-    ranking: Sequence[str], evidence: Evidence, scheme: Scheme, chains: Chains
+    ranking: Sequence[str], evidence: Evidence, row: int, scheme: Scheme, chains: Chains
 ) -> tuple[str, Referent | None, tuple[Link, ...]]:
     """The best label that has the links it needs, what it refers back to, and those links."""
-    if evidence.is_i and (speaker := chains.speakers.get(evidence.role)):
+    if evidence.is_i[row] and (speaker := chains.speakers.get(evidence.roles[row])):
         return scheme.given[0], speaker, speaker.links("coreference")
     label = ranking[0]
     if label in scheme.given:
-        # In `isnotes` a mention can be old with no one antecedent; in `gum` it cannot.
-        is_chained = len(scheme.given) > 1
-        chance, referent = _coreferent(evidence, chains, entities_only=is_chained)
-        if not is_chained and evidence.subtypes[-1] > 0 and chance < 0.5:
-            return label, None, _anchor_links("split", evidence, chains)
-        if referent and (is_chained or chance > _LEAST_COREFERENCE):
+        chance, referent = _coreferent(evidence, row, scheme, chains)
+        if not scheme.is_chained and chance < 0.5 and evidence.subtypes[row, -1] > 0:
+            return label, None, _anchor_links("split", evidence, row, scheme, chains)
+        if referent and (scheme.is_chained or chance > _LEAST_COREFERENCE):
             return label, referent, referent.links("coreference")
-        if is_chained:
+        if scheme.is_chained:
             label = ranking[1]
-    return label, None, _anchor_links(scheme.anchored.get(label), evidence, chains)
+    if kind := scheme.anchored.get(label):
+        return label, None, _anchor_links(kind, evidence, row, scheme, chains)
+    return label, None, ()
 
 
 def _coreferent(
-    evidence: Evidence, chains: Chains, *, entities_only: bool
+    evidence: Evidence, row: int, scheme: Scheme, chains: Chains
 ) -> tuple[float, Referent | None]:
     """The likeliest referent. An *I* or a *you* is never somebody else who has said *I*."""
-    for chance, referent in chains.ranked(evidence.best(evidence.coreferents)):
-        is_another = evidence.role and referent.speaker not in (0, evidence.role)
-        if not is_another and (referent.is_entity or not entities_only):
-            return chance, referent
-    return 0.0, None
+    role = evidence.roles[row]
+    return chains.likeliest(
+        evidence.best(evidence.coreferents[row]),
+        lambda referent: (
+            (referent.is_entity or not scheme.is_chained)
+            and (not role or referent.speaker in (0, role))
+        ),
+    )
 
 
-def _anchor_links(kind: str | None, evidence: Evidence, chains: Chains) -> tuple[Link, ...]:
-    anchors = chains.ranked(evidence.best(evidence.anchors)) if kind else []
+def _anchor_links(
+    kind: str, evidence: Evidence, row: int, scheme: Scheme, chains: Chains
+) -> tuple[Link, ...]:
+    candidates = list(evidence.best(evidence.anchors[row]))
+    needs_entity = kind == "split" or scheme.is_chained
+    chance, anchor = chains.likeliest(candidates, lambda r: r.is_entity or not needs_entity)
     if kind == "split":
-        parts = [referent for _, referent in anchors if referent.is_entity][:2]
-        return tuple(link for part in parts for link in part.links(kind))
-    if kind and anchors and (kind == "bridging" or anchors[0][0] > _LEAST_COMPARISON):
-        return anchors[0][1].links(kind, _subtypes(evidence.subtypes.tolist(), kind))
+        _, other = chains.likeliest(candidates, lambda r: r.is_entity and r is not anchor)
+        return tuple(link for part in (anchor, other) if part for link in part.links(kind))
+    if anchor and (kind == "bridging" or chance > _LEAST_COMPARISON):
+        return anchor.links(kind, _subtypes(evidence.subtypes[row].tolist(), kind))
     return ()
 
 

@@ -1,17 +1,21 @@
 """The document's earlier mentions, and how each compares with those of the current window."""
 
 from dataclasses import dataclass
+from itertools import accumulate, compress
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from infostatus.inference.arrays import Floats, Ints
-from infostatus.inference.lexicon import code, stem
+from infostatus.inference.lexicon import stem
 from infostatus.inference.windows import Window
 
 PAIR_FEATURES = 20
 _RECENT = 80
-_PER_KEY = 2
+_HASHES = 2**31 - 1
 _CONTENT_WORDS = 4
+_NO_CONTENT = [0] * _CONTENT_WORDS
 _I = frozenset(("i", "me", "my", "mine", "myself"))
 _YOU = frozenset(("you", "your", "yours", "yourself"))
 
@@ -28,8 +32,8 @@ class Pool:
 
     numbers: Ints
     """[pool]: each mention's place in the document."""
-    earlier: Floats
-    """[pool - mentions, width]: the vectors of the earlier ones."""
+    vectors: Floats
+    """[pool, width]"""
     features: Floats
     """[PAIR_FEATURES, mentions, pool]. The first is 1 where the candidate comes earlier."""
     roles: Ints
@@ -42,97 +46,115 @@ class Memory:
     """Offers the recent mentions and those that share a word, so cost is linear in the text."""
 
     def __init__(self) -> None:
-        self._facts: list[Ints] = []
-        self._vectors: list[Floats] = []
-        self._index: dict[int, list[int]] = {}
-        self._words = 0
-
-    def __len__(self) -> int:
-        return len(self._facts)
+        self._facts, self._vectors = _Rows(), _Rows()
+        self._index: dict[int, tuple[int, int]] = {}
+        """The last two mentions with each key."""
+        self._count = self._words = 0
 
     def add(self, window: Window, spans: Ints, heads: Ints, vectors: Floats) -> Pool:
         """Remember a window's mentions, and return their candidates."""
-        count = len(self)
-        described = [
-            self._describe(window, first, last, head)
-            for (first, last), head in zip(spans.tolist(), heads.tolist(), strict=True)
-        ]
+        count, index = self._count, self._index
+        described, keys = _describe(window, spans, heads, self._words)
         earlier = set(range(max(count - _RECENT, 0), count))
-        for _, keys in described:
-            for key in keys:
-                earlier.update(self._index.get(key, ()))
-        for number, (_, keys) in enumerate(described, count):
-            for key in keys:
-                self._index[key] = [*self._index.get(key, ()), number][-_PER_KEY:]
-        self._facts.extend(np.array([facts for facts, _ in described], np.int32))
-        self._vectors.extend(vectors)
-        self._words += len(window.tokens)
-        numbers = [*sorted(earlier), *range(count, len(self))]
-        facts = np.array([self._facts[number] for number in numbers]).T.copy()
-        known = np.array([self._vectors[n] for n in numbers[: len(earlier)]], np.float32)
+        earlier.update(*[index[key] for key in set().union(*keys) if key in index])
+        for number, own in enumerate(keys, count):
+            for key in own:
+                index[key] = index[key][1] if key in index else number, number
+        index.pop(0, None)  # It stands for no key.
+        self._count += len(spans)
+        self._words += len(window.words)
+        numbers = np.array([*sorted(earlier), *range(count, self._count)], np.int64)
+        facts = self._facts.extended(described)[numbers].T.copy()
         return Pool(
-            np.array(numbers),
-            known.reshape(len(earlier), vectors.shape[1]),
-            _compare(facts, np.array(numbers, np.int32), len(earlier)),
+            numbers,
+            self._vectors.extended(vectors)[numbers],
+            _compare(facts, numbers, len(earlier)),
             facts[_ROLE, len(earlier) :],
             facts[_IS_I, len(earlier) :],
         )
 
-    def _describe(
-        self, window: Window, first: int, last: int, head: int
-    ) -> tuple[list[int], set[int]]:
-        """A mention's facts, and the keys under which it is indexed."""
-        token = window.tokens[head]
-        entries = [token.entry for token in window.tokens[first : last + 1]]
-        content = [entry for entry in entries if entry.is_content]
-        string = code(" ".join(["", *[e.lower for e in content or entries]]))  # Not a stem's code.
-        capitals = [entry for entry in content if entry.is_capital]
-        initials = stem("".join(e.lower[0] for e in capitals)) if len(capitals) > 1 else 0
-        word = token.entry.lower if first == last else ""
-        role = token.speaker if word in _I else token.hearer if word in _YOU else 0
-        stems = [entry.stem for entry in content[:_CONTENT_WORDS]]
-        facts = [
-            self._words + first, self._words + last, self._words + head, token.sentence,
-            token.speaker, role, word in _I, string, code(token.entry.lower), token.entry.stem,
-            initials, *stems, *[0] * (_CONTENT_WORDS - len(stems)),
-        ]  # fmt: skip
-        keys = {string, token.entry.stem, initials, role * (word in _I)}
-        keys.update(entry.stem for entry in capitals[:_CONTENT_WORDS])
-        return facts, keys - {0}
+
+class _Rows:
+    """A matrix that grows. Its spare rows are not written to, and so take up no memory."""
+
+    def __init__(self) -> None:
+        self._array: NDArray[Any] = np.empty(0)
+        self._length = 0
+
+    def extended(self, rows: NDArray[Any]) -> NDArray[Any]:
+        start, self._length = self._length, self._length + len(rows)
+        if self._length > len(self._array):
+            old, self._array = self._array, np.empty((2 * self._length, rows.shape[1]), rows.dtype)
+            self._array[:start] = old[:start].reshape(start, rows.shape[1])
+        self._array[start : self._length] = rows
+        return self._array[: self._length]
+
+
+def _describe(
+    window: Window, spans: Ints, heads: Ints, offset: int
+) -> tuple[NDArray[np.int32], list[set[int]]]:
+    """Each mention's facts, and the keys under which it is indexed."""
+    entries, sentences = window.entries, window.sentences.tolist()
+    is_content = [entry.is_content for entry in entries]
+    content, before = list(compress(entries, is_content)), [0, *accumulate(is_content)]
+    codes, stems = tuple([entry.code for entry in content]), [entry.stem for entry in content]
+    facts: list[int] = []
+    keys = []
+    for (first, last), head in zip(spans.tolist(), heads.tolist(), strict=True):
+        entry, (speaker, hearer) = entries[head], window.voices[head]
+        start, stop = before[first], before[last + 1]
+        words = codes[start:stop] or tuple([e.code for e in entries[first : last + 1]])
+        string = hash(words) % _HASHES + 1  # Integers hash alike in every process.
+        is_i = first == last and entry.lower in _I
+        role = speaker if is_i else hearer if first == last and entry.lower in _YOU else 0
+        own, initials = {string, entry.stem, role * is_i}, 0
+        if capitals := [e for e in content[start:stop] if e.is_capital]:
+            if len(capitals) > 1:
+                initials = stem("".join([e.lower[0] for e in capitals]))
+            own.update([e.stem for e in capitals[:_CONTENT_WORDS]], [initials])
+        facts += (
+            offset + first, offset + last, offset + head, sentences[head], speaker, role, is_i,
+            string, entry.code, entry.stem, initials,
+        )  # fmt: skip
+        facts += (stems[start:stop] + _NO_CONTENT)[:_CONTENT_WORDS]
+        keys.append(own)
+    return np.fromiter(facts, np.int32, len(facts)).reshape(len(keys), -1), keys
 
 
 def _compare(facts: Ints, numbers: Ints, own: int) -> Floats:
     """The features of each pair of one of the mentions from `own` on and one of the pool."""
     mine, theirs = facts[:, own:, None], facts[:, None, :]
-    is_set = mine != 0
-    same = mine[:_INITIALS] == theirs[:_INITIALS]
-    my_words = np.where(is_set[_CONTENT:], mine[_CONTENT:], -1)
-    shared = (my_words[:, None] == theirs[None, _CONTENT:]).any(1).sum(0, dtype=np.float32)
+    # What is not known of a mention equals nothing in a candidate.
+    known = np.where(mine == 0, -1, mine)
+    same = known[_SPEAKER:_INITIALS] == theirs[_SPEAKER:_INITIALS]
+    speaker, role, _, string, head_word, head_stem = same
+    shared = (known[_CONTENT:, None] == theirs[None, _CONTENT:]).any(1).sum(0, dtype=np.uint8)
     sizes = np.maximum((facts[_CONTENT:] != 0).sum(0, dtype=np.float32), 1)
-    distance = (numbers[own:, None] - numbers[None, :]).astype(np.float32)
-    sentences = (mine[_SENTENCE] - theirs[_SENTENCE]).astype(np.float32)
-    gap = mine[_FIRST] - theirs[_LAST]
+    places, sentences = numbers - numbers[own], facts[_SENTENCE] - facts[_SENTENCE, own]
+    places, sentences = places.astype(np.float32), sentences.astype(np.float32)
+    distance, apart = places[own:, None] - places, sentences[own:, None] - sentences
+    is_earlier, gap = distance > 0, mine[_FIRST] - theirs[_LAST]
     features = (
-        distance > 0,
-        (distance > 0) & (mine[_LAST] <= theirs[_LAST]),  # Nested in the candidate.
+        is_earlier,
+        is_earlier & (mine[_LAST] <= theirs[_LAST]),  # Nested in the candidate.
         mine[_FIRST] == theirs[_FIRST],
-        same[_HEAD],
+        mine[_HEAD] == theirs[_HEAD],
         # Distances stop growing where training's do, so a book is no stranger than an article.
-        np.log(np.clip(distance, 1, 200)) / 3,
+        np.log(distance.clip(1, 200)) / 3,
         1 / np.maximum(distance, 1),
-        np.log1p(np.clip(sentences, 0, 30)) / 2,
-        sentences == 0,
+        np.log(apart.clip(0, 30) + 1) / 2,
+        apart == 0,
         (gap > 0) & (gap <= 2),
-        is_set[_SPEAKER] & ~same[_SPEAKER],
-        is_set[_ROLE] & same[_ROLE],
-        is_set[_ROLE] & (theirs[_ROLE] != 0) & ~same[_ROLE],
-        same[_STRING],
-        same[_HEAD_WORD],
-        same[_HEAD_STEM],
+        (mine[_SPEAKER] != 0) & ~speaker,
+        role,
+        (mine[_ROLE] != 0) & (theirs[_ROLE] != 0) & ~role,
+        string,
+        head_word,
+        head_stem,
         (mine[_HEAD_STEM] == theirs[_CONTENT:]).any(0),
         (mine[_CONTENT:] == theirs[_HEAD_STEM]).any(0),
         (mine[_INITIALS] == theirs[_HEAD_STEM]) | (mine[_HEAD_STEM] == theirs[_INITIALS]),
         shared / sizes[own:, None],
-        shared / sizes[None, :],
+        shared / sizes,
     )
     return np.array(features, np.float32)

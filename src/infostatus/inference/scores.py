@@ -105,16 +105,15 @@ def find_candidates(
 
 def score(network: Network, memory: Memory, found: Candidates) -> Scores:
     pool = memory.add(found.window, found.spans, found.heads, found.vectors)
-    everything = np.concatenate([pool.earlier, found.vectors])
     statuses, links, nested, subtypes = network.run(
-        "status", vectors=found.vectors, pool=everything, pairs=pool.features, **nesting(pool)
+        "status", vectors=found.vectors, pool=pool.vectors, pairs=pool.features, **nesting(pool)
     )
     return Scores(pool, statuses[-1], links, nested, subtypes)
 
 
 def nesting(pool: Pool) -> dict[str, Floats]:
     """[outer, inner, 4]: whether one holds the other, directly, from its start, by its head."""
-    holds, same_start, same_head = pool.features[1:4, :, len(pool.earlier) :].transpose(0, 2, 1)
-    depth = holds.sum(0)
-    direct = depth[None, :] == depth[:, None] + 1
-    return {"holds": np.stack([holds, holds * direct, same_start, same_head], axis=2)}
+    held, same_start, same_head = pool.features[1:4, :, -len(pool.roles) :]
+    depth = held.sum(1)
+    direct = held * (depth[:, None] == depth + 1)
+    return {"holds": np.array([held, direct, same_start, same_head]).T.copy()}

@@ -1,17 +1,18 @@
 """Pack a document's sentences into the windows that the encoder reads."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby
+from itertools import accumulate, compress, groupby
 from typing import NamedTuple
 
 import numpy as np
 
-from infostatus.document import Document, Sentence, Span
+from infostatus.document import Span
 from infostatus.inference.arrays import Ints
 from infostatus.inference.lexicon import SHAPES, Entry, Lexicon, code
 from infostatus.text.clean import LONGEST_WORD
-from infostatus.text.segment import words_within
+from infostatus.text.segment import Segment, Segmenter
 
 # Each piece's three features, as offsets into one table: shape, repetition, what it opens.
 _REPETITION, _OPENING = SHAPES, SHAPES + 3
@@ -20,33 +21,41 @@ PIECE_FEATURES = _NO_FEATURE + 1
 _RECENT_WORDS = 60
 _JOINTS = {".": 3, "!": 3, "?": 3, ";": 3, ":": 2, "--": 2, ",": 1}
 
-
-class Token(NamedTuple):
-    """A word that the model reads."""
-
-    span: Span
-    entry: Entry
-    sentence: int
-    speaker: int
-    """A hash of the name; 0 where it is not known."""
-    hearer: int
-    features: tuple[int, int, int]
+Voices = tuple[int, int]
+"""Hashes of the names of a word's speaker and hearer; 0 where one is not known."""
 
 
 @dataclass(frozen=True)
 class Window:
-    tokens: Sequence[Token]
+    words: Sequence[Span]
+    """Those that the model reads."""
+    entries: Sequence[Entry]
+    voices: Sequence[Voices]
+    sentences: Ints
+    """[words]"""
     pieces: Ints
     """[pieces]"""
     features: Ints
     """[pieces, 3]"""
     edges: Ints
     """[words, 2]: each word's first and last piece."""
-    sentences: Ints
-    """[words]"""
 
-    def span(self, first: int, last: int) -> Span:
-        return self.tokens[first].span[0], self.tokens[last].span[1]
+    def spans(self, places: Iterable[Sequence[int]]) -> list[Span]:
+        """The offsets of phrases, from their first and last words."""
+        words = self.words
+        return [(words[first][0], words[last][1]) for first, last in places]
+
+
+class _Part(NamedTuple):
+    """A sentence, or as much of one as a window holds."""
+
+    words: Sequence[Span]
+    entries: Sequence[Entry]
+    lengths: Sequence[int]
+    sentence: int
+    voices: Voices
+    opening: int
+    """1 if it opens a sentence, and 2 if it opens a turn."""
 
 
 class Packer:
@@ -57,76 +66,100 @@ class Packer:
         self._last_seen: dict[int, int] = {}
         self._words = self._sentences = 0
 
-    def windows(self, document: Document, lead: float = 1.0) -> Iterator[Window]:
+    def windows(self, segmenter: Segmenter, lead: float = 1.0) -> Iterator[Window]:
         """`lead` is the share of the first window to fill; training varies it."""
-        held: list[Token] = []
+        held: list[_Part] = []
         room = self._budget * lead
-        for sentence in self._sentences_of(document):
-            for part in _cut(sentence, self._budget):
-                needed = sum(len(token.entry.pieces) for token in part)
-                if held and needed > room:
-                    yield self._window(held)
-                    held, room = [], self._budget
-                held += part
-                room -= needed
+        for part in self._parts(segmenter):
+            needed = sum(part.lengths)
+            if held and needed > room:
+                yield self._window(held)
+                held, room = [], self._budget
+            held.append(part)
+            room -= needed
         if held:
             yield self._window(held)
 
-    def _sentences_of(self, document: Document) -> Iterator[list[Token]]:
-        for sentence, speaker, hearer, opens_turn in _with_roles(document.sentences):
-            tokens: list[Token] = []
-            for span in words_within(document.words, sentence.start, sentence.end):
-                entry = self._lexicon.entry(document.text[span[0] : span[1]][:LONGEST_WORD])
-                if entry is None:
-                    continue
-                repetition = 0
-                if entry.is_content:
-                    if (last := self._last_seen.get(entry.stem)) is not None:
-                        repetition = 1 if self._words - last <= _RECENT_WORDS else 2
-                    self._last_seen[entry.stem] = self._words
-                opening = 0 if tokens else 1 + opens_turn
-                features = (entry.shape, _REPETITION + repetition, _OPENING + opening)
-                tokens.append(Token(span, entry, self._sentences, speaker, hearer, features))
-                self._words += 1
-            if tokens:
-                self._sentences += 1
-                yield tokens
+    def _parts(self, segmenter: Segmenter) -> Iterator[_Part]:
+        text, entry_of = segmenter.text, self._lexicon.entry
+        for words, voices, opens_turn in _with_voices(segmenter):
+            found = [entry_of(text[start:end][:LONGEST_WORD]) for start, end in words]
+            words, entries = list(compress(words, found)), list(filter(None, found))
+            lengths = [len(entry.pieces) for entry in entries]
+            for cut in _cuts(entries, lengths, self._budget):
+                opening = 0 if cut.start else 1 + opens_turn
+                yield _Part(
+                    words[cut], entries[cut], lengths[cut], self._sentences, voices, opening
+                )
+            self._sentences += bool(words)
 
-    def _window(self, tokens: list[Token]) -> Window:
-        lengths = np.array([len(token.entry.pieces) for token in tokens])
-        pieces = [piece for token in tokens for piece in token.entry.pieces]
-        features = np.full((len(pieces) + 2, 3), _NO_FEATURE)
-        features[1:-1] = np.repeat([token.features for token in tokens], lengths, axis=0)
-        lasts = lengths.cumsum()
+    def _window(self, parts: list[_Part]) -> Window:
+        words: list[Span] = []
+        entries: list[Entry] = []
+        voices: list[Voices] = []
+        lengths, sentences, openings = [1], list[int](), [_NO_FEATURE]
+        for part in parts:
+            count = len(part.words)
+            words += part.words
+            entries += part.entries
+            lengths += part.lengths
+            voices += [part.voices] * count
+            sentences += [part.sentence] * count
+            openings += [_OPENING + part.opening, *[_OPENING] * (count - 1)]
+        shapes = [_NO_FEATURE, *[entry.shape for entry in entries], _NO_FEATURE]
+        repetitions = [_NO_FEATURE, *self._repetitions(entries), _NO_FEATURE]
+        pieces = [self._lexicon.opening, *[p for entry in entries for p in entry.pieces]]
+        counts = _ints([*lengths, 1])
+        ends = counts.cumsum()
+        features = _ints([*shapes, *repetitions, *openings, _NO_FEATURE]).reshape(3, -1)
         return Window(
-            tokens,
-            np.array([self._lexicon.opening, *pieces, self._lexicon.closing]),
-            features,
-            np.stack([lasts - lengths + 1, lasts], axis=1),
-            np.array([token.sentence for token in tokens]),
+            words,
+            entries,
+            voices,
+            _ints(sentences),
+            _ints([*pieces, self._lexicon.closing]),
+            features.T.repeat(counts, axis=0),
+            np.array([ends[:-2], ends[1:-1] - 1]).T.copy(),
         )
 
+    def _repetitions(self, entries: list[Entry]) -> list[int]:
+        """Whether each content word is new, was seen lately or was seen long ago."""
+        features, seen, start = [_REPETITION] * len(entries), self._last_seen, self._words
+        for place, entry in enumerate(entries, start):
+            if entry.is_content:
+                if (last := seen.get(entry.stem)) is not None:
+                    features[place - start] += 1 if place - last <= _RECENT_WORDS else 2
+                seen[entry.stem] = place
+        self._words += len(entries)
+        return features
 
-def _with_roles(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, int, int, bool]]:
-    """Each sentence, its speaker, its hearer (who spoke last, or next), and if it opens a turn."""
-    turns = [(name, list(group)) for name, group in groupby(sentences, lambda s: s.speaker)]
-    ids = [code(name) if name else 0 for name, _ in turns] + [0]
-    for turn, (_, group) in enumerate(turns):
-        hearer = ids[turn - 1] or ids[turn + 1]
-        for place, sentence in enumerate(group):
-            yield sentence, ids[turn], hearer, turn > 0 and place == 0
+
+def _ints(numbers: list[int]) -> Ints:
+    return np.fromiter(numbers, np.int64, len(numbers))
 
 
-def _cut(sentence: list[Token], budget: int) -> Iterator[list[Token]]:
+def _with_voices(segments: Iterable[Segment]) -> Iterator[tuple[Sequence[Span], Voices, bool]]:
+    """Each sentence, its speaker and hearer (who spoke last, or next), and if it opens a turn."""
+    last, waiting = 0, list[tuple[Sequence[Span], bool]]()
+    for turn, (name, group) in enumerate(groupby(segments, lambda segment: segment[0].speaker)):
+        speaker = code(name) if name else 0
+        yield from ((words, (last, speaker), opens) for words, opens in waiting)
+        sentences = ((words, turn > 0 and place == 0) for place, (_, words) in enumerate(group))
+        waiting = list(sentences) if speaker and not last else []
+        yield from ((words, (speaker, last), opens) for words, opens in sentences)
+        last = speaker
+    yield from ((words, (last, 0), opens) for words, opens in waiting)
+
+
+def _cuts(entries: list[Entry], lengths: list[int], budget: int) -> Iterator[slice]:
     """A sentence in parts that fit, each ending at the weakest joint of its later half."""
-    totals = [0, *accumulate(len(token.entry.pieces) for token in sentence)]
+    totals = [0, *accumulate(lengths)]
     start = 0
     while totals[-1] - totals[start] > budget:
-        stop = start + 1
-        while totals[stop + 1] - totals[start] <= budget:
-            stop += 1
+        stop = bisect_right(totals, totals[start] + budget) - 1
         ends = range((start + stop + 1) // 2, stop + 1)
-        end = max(ends, key=lambda end: (_JOINTS.get(sentence[end - 1].entry.lower, 0), end))
-        yield sentence[start:end]
+        end = max(ends, key=lambda end: (_JOINTS.get(entries[end - 1].lower, 0), end))
+        yield slice(start, end)
         start = end
-    yield sentence[start:]
+    if start < len(entries):
+        yield slice(start, None)

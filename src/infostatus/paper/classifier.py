@@ -71,7 +71,6 @@ class Classifier:
     ) -> None:
         transformer, self.lexicon = load_encoder(encoder)
         check_length(transformer, max_length)
-        transformer.pooler = None  # type: ignore[assignment]
         vocabulary = transformer.config.vocab_size + NEW_PIECES
         # Started at the mean of the other pieces, the new ones could not be told apart.
         transformer.resize_token_embeddings(vocabulary, mean_resizing=False)

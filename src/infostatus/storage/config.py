@@ -14,6 +14,17 @@ CONFIG = "config.json"
 TOKENIZER = "tokenizer.json"
 
 
+@dataclass(frozen=True)
+class Widths:
+    """The sizes of a joint model's heads."""
+
+    word: int = 384
+    span: int = 96
+    mention: int = 256
+    pair: int = 48
+    comparisons: int = 12
+
+
 @dataclass(frozen=True, kw_only=True)
 class Config:
     format_version: int = FORMAT_VERSION
@@ -28,6 +39,7 @@ class Config:
     """The schemes that the model was trained in."""
     transformer: Mapping[str, Any]
     """The encoder's Hugging Face configuration, from which PyTorch rebuilds it."""
+    widths: Widths = Widths()
     base: Mapping[str, str] | None = None
     """For an adapter: the hub `name`, `revision` and `sha256` of the encoder that it adapts."""
     training: Mapping[str, Any] = field(default_factory=dict)
@@ -46,7 +58,8 @@ class Config:
             if fields["format_version"] > FORMAT_VERSION:
                 raise ModelError(f"{folder}: this model needs a newer infostatus: upgrade it")
             schemes = {name: Calibration(**values) for name, values in fields["schemes"].items()}
-            return cls(**fields | {"schemes": schemes})
+            widths = Widths(**fields.get("widths", {}))
+            return cls(**fields | {"schemes": schemes, "widths": widths})
         except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
             cause = f"{type(error).__name__}: {error}"
             raise ModelError(f"{folder / CONFIG}: not an infostatus model ({cause})") from None

@@ -21,6 +21,11 @@ def find(model: str | os.PathLike[str]) -> Path:
     return Path(model).resolve()
 
 
+def is_model(name: str) -> bool:
+    """Whether it is one of ours. A Hugging Face folder has a `config.json` too, but no graphs."""
+    return any((folder / name / "encoder.onnx").is_file() for folder in (BUNDLED, Path()))
+
+
 def portable_name(folder: Path) -> str:
     """What another process, or another machine with the same files, can `find` a model by."""
     return folder.name if folder.parent == BUNDLED else str(folder)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -36,9 +37,30 @@ class CleanText:
 
     def original(self, start: int, end: int) -> Span:
         """The stretch of the user's text that became `text[start:end]`."""
-        if not self._edits:
-            return start, end
         return self._source(start)[0], self._source(end - 1)[1]
+
+    def originals(self, spans: Iterator[Span]) -> Iterator[Span]:
+        """The same for stretches in order. Two that came from one character become one."""
+        return self._moved(spans) if self._edits else spans
+
+    def _moved(self, spans: Iterator[Span]) -> Iterator[Span]:
+        held: Span | None = None
+        low = high = shift = 0  # From `low` to `high` there is no edit.
+        for start, end in spans:
+            if low <= start and end <= high:
+                span = start + shift, end + shift
+            else:
+                span, edit = self.original(start, end), bisect_right(self._starts, end)
+                low, _, source_end = self._edits[edit - 1] if edit else (0, 0, 0)
+                high = self._starts[edit] if edit < len(self._starts) else len(self.text)
+                shift = source_end - low
+            if held and span[0] < held[1]:
+                span = held[0], span[1]
+            elif held:
+                yield held
+            held = span
+        if held:
+            yield held
 
     def _source(self, position: int) -> Span:
         edit = bisect_right(self._starts, position) - 1

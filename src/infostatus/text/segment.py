@@ -1,35 +1,59 @@
 """Give a document the words and sentences that it lacks."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from infostatus.document import Document, Sentence, Span
 from infostatus.text.sentences import find_sentences
-from infostatus.text.turns import find_turns
+from infostatus.text.turns import Turn, find_turns
 from infostatus.text.words import find_words
+
+Segment = tuple[Sentence, Sequence[Span]]
+"""A sentence and its words."""
 
 
 def segment(document: Document) -> Document:
     """Given words and sentences are kept. Those made here never cut across a given mention."""
     if document.words and document.sentences:
         return document
-    text, words, sentences = document.text, list(document.words), list(document.sentences)
-    mentions = [mention.span for mention in document.mentions]
-    if not words:
-        edges = [*mentions, *((sentence.start, sentence.end) for sentence in sentences)]
-        words = cut_words(find_words(text), (edge for span in edges for edge in span))
-    if not sentences:
-        sentences = join_sentences(_spoken_sentences(text, words, not document.words), mentions)
-    if not document.words:
-        words = [word for s in sentences for word in words_within(words, s.start, s.end)]
-    return replace(document, words=tuple(words), sentences=tuple(sentences))
+    return Segmenter(document).finish()
+
+
+class Segmenter:
+    """`segment`, a sentence at a time, so that the encoder need not wait for the end of a book."""
+
+    def __init__(self, document: Document) -> None:
+        self.text = document.text
+        self._document, self._segments = document, _segments(document)
+        self._words: list[Span] = []
+        self._sentences: list[Sentence] = []
+
+    def __iter__(self) -> Iterator[Segment]:
+        for sentence, words in self._segments:
+            self._sentences.append(sentence)
+            self._words += words
+            yield sentence, words
+
+    def finish(self) -> Document:
+        """The document with all its words and sentences."""
+        deque(self, maxlen=0)
+        words = self._document.words or tuple(self._words)
+        return replace(self._document, words=words, sentences=tuple(self._sentences))
 
 
 def words_within(words: Sequence[Span], start: int, end: int) -> Sequence[Span]:
     """The words that start in a stretch of text."""
     return words[bisect_left(words, (start,)) : bisect_left(words, (end,))]
+
+
+def words_touched(words: Sequence[Span], span: Span) -> tuple[int, int] | None:
+    """The places of the first and last word that a stretch of text overlaps."""
+    first = bisect_right(words, span[0], key=lambda word: word[1])
+    last = bisect_left(words, (span[1],)) - 1
+    return (first, last) if first <= last else None
 
 
 def cut_words(words: list[Span], edges: Iterable[int]) -> list[Span]:
@@ -61,14 +85,28 @@ def join_sentences(sentences: Sequence[Sentence], mentions: Sequence[Span]) -> l
     return joined
 
 
-def _spoken_sentences(text: str, words: list[Span], with_turns: bool) -> list[Sentence]:
+def _segments(document: Document) -> Iterator[Segment]:
+    text, words, sentences = document.text, list(document.words), list(document.sentences)
+    mentions = [mention.span for mention in document.mentions]
+    turns = [] if words or sentences else find_turns(text)
+    if not (words or sentences or mentions):
+        yield from _spoken(text, find_words(text), turns)
+        return
+    if not words:
+        edges = [*mentions, *((sentence.start, sentence.end) for sentence in sentences)]
+        words = cut_words(list(find_words(text)), (edge for span in edges for edge in span))
+    if not sentences:
+        sentences = join_sentences([found for found, _ in _spoken(text, words, turns)], mentions)
+    for sentence in sentences:
+        yield sentence, words_within(words, sentence.start, sentence.end)
+
+
+def _spoken(text: str, words: Iterable[Span], turns: Sequence[Turn]) -> Iterator[Segment]:
     """The sentences of each turn. A transcript's `Name:` labels belong to no sentence."""
-    turns = find_turns(text) if with_turns else []
-    starts = [0, *(turn.end for turn in turns)]
-    ends = [*(turn.start for turn in turns), len(text)]
+    edges = [edge for turn in turns for edge in (turn.start, turn.end)]
     speakers = [None, *(turn.speaker for turn in turns)]
-    return [
-        Sentence(*span, speaker)
-        for start, end, speaker in zip(starts, ends, speakers, strict=True)
-        for span in find_sentences(text, words_within(words, start, end))
-    ]
+    stretches = groupby(words, lambda word: bisect_right(edges, word[0])) if turns else [(0, words)]
+    for passed, stretch in stretches:
+        turn, is_label = divmod(passed, 2)
+        for own in () if is_label else find_sentences(text, stretch):
+            yield Sentence(own[0][0], own[-1][1], speakers[turn]), own

@@ -1,6 +1,6 @@
 """Group words into sentences. Only a blank line counts as layout: wrapping changes nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -14,14 +14,30 @@ _STRETCH = 2000
 _ENDINGS = (".", "!", "?", '"')
 
 
-def find_sentences(text: str, words: Sequence[Span]) -> list[Span]:
-    forms = [spelling(text[start:end][:LONGEST_WORD]) for start, end in words]
-    gaps = ["\n", *(_gap(text[left[1] : right[0]]) for left, right in pairwise(words))]
-    starts = {index for index, gap in enumerate(gaps) if gap == "\n\n"}
-    starts.update(_headline_edges(forms, gaps))
-    blocks = pairwise(sorted({0, *starts, len(words)}))
-    firsts = [first for block in blocks for first in _sentence_starts(forms, gaps, *block)]
-    return [(words[a][0], words[b - 1][1]) for a, b in pairwise([*firsts, len(words)])]
+def find_sentences(text: str, words: Iterable[Span]) -> Iterator[Sequence[Span]]:
+    """The words of each sentence."""
+    for paragraph, gaps in _paragraphs(text, words):
+        forms = [spelling(text[start:end][:LONGEST_WORD]) for start, end in paragraph]
+        blocks = pairwise(sorted({0, *_headline_edges(forms, gaps), len(forms)}))
+        firsts = [first for block in blocks for first in _sentence_starts(forms, gaps, *block)]
+        yield from (paragraph[first:end] for first, end in pairwise([*firsts, len(forms)]))
+
+
+def _paragraphs(text: str, words: Iterable[Span]) -> Iterator[tuple[list[Span], list[str]]]:
+    """Each paragraph's words, and the gap before each."""
+    paragraph: list[Span] = []
+    gaps, done = ["\n"], 0
+    for word in words:
+        if paragraph:
+            if (gap := _gap(text[done : word[0]])) == "\n\n":
+                yield paragraph, gaps
+                paragraph, gaps = [], ["\n"]
+            else:
+                gaps.append(gap)
+        paragraph.append(word)
+        done = word[1]
+    if paragraph:
+        yield paragraph, gaps
 
 
 @lru_cache(maxsize=256)
@@ -33,9 +49,9 @@ def _gap(between: str) -> str:
 
 def _headline_edges(forms: list[str], gaps: list[str]) -> Iterator[int]:
     """The ends of each line in capitals that stands between sentences."""
-    lines = [index for index, gap in enumerate(gaps) if "\n" in gap]
+    lines = [index for index, gap in enumerate(gaps) if gap == "\n"]
     for first, following in pairwise(lines):
-        stands_apart = first == 0 or gaps[first] == "\n\n" or forms[first - 1].endswith(_ENDINGS)
+        stands_apart = first == 0 or forms[first - 1].endswith(_ENDINGS)
         if not stands_apart or not forms[first].isupper() or not forms[following].istitle():
             continue
         line = "".join(forms[first:following])

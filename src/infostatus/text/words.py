@@ -1,6 +1,7 @@
 """Split a text into words as GUM does: at clitics and hyphens too."""
 
 import re
+from collections.abc import Iterator
 
 from infostatus.document import Span
 from infostatus.text.clean import clean
@@ -30,12 +31,6 @@ _WORD = re.compile(
 )
 
 
-def find_words(text: str) -> list[Span]:
+def find_words(text: str) -> Iterator[Span]:
     cleaned = clean(text)
-    words: list[Span] = []
-    for match in _WORD.finditer(cleaned.text):
-        start, end = cleaned.original(*match.span())
-        if words and start < words[-1][1]:  # One character of the user's became two words.
-            start = words.pop()[0]
-        words.append((start, end))
-    return words
+    return cleaned.originals(map(re.Match.span, _WORD.finditer(cleaned.text)))

@@ -1,22 +1,45 @@
 """Train an encoder through a LoRA (Hu et al. 2022), and keep only what differs from its base."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import peft
+import torch
 from peft.tuners.lora import LoraLayer
 from safetensors.numpy import load_file, save
 
-from infostatus.errors import ModelError
+from infostatus.errors import InputError, ModelError
 from infostatus.storage import adapter, weights
+from infostatus.training import pretrained
+from infostatus.training.devices import has_bfloat16
 from infostatus.training.network import JointModel
+
+_SCALING = 2
 
 
 def add(model: JointModel, rank: int) -> None:
-    config = peft.LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
+    config = peft.LoraConfig(r=rank, lora_alpha=_SCALING * rank, target_modules="all-linear")
     peft.inject_adapter_in_model(config, model.encoder.transformer)
     for layer in model.modules():
         if isinstance(layer, LoraLayer):
             layer.cast_input_dtype_enabled = False  # It would undo autocast, at much cost.
+            if has_bfloat16(model.device):
+                layer.get_base_layer().bfloat16()  # Or autocast would convert it at every step.
+
+
+def resume(model: JointModel, folder: Path, base: Mapping[str, str], rank: int) -> None:
+    """Part a merged model into its base and the adapter in `folder`, which may grow in rank."""
+    transformer, _ = pretrained.load_encoder(base["name"], base["revision"])
+    model.encoder.transformer.load_state_dict(transformer.state_dict(), strict=False)
+    add(model, rank)
+    matrices = load_file(folder / adapter.ADAPTER)
+    for name, layer in model.named_modules():
+        if isinstance(layer, LoraLayer):
+            up, down = (torch.from_numpy(matrices[f"{name}.{part}"]) for part in ("up", "down"))
+            if len(down) > rank:
+                raise InputError(f"this model needs an adapter rank of {len(down)} or more")
+            layer.lora_A.get_parameter("default.weight").data[: len(down)] = down
+            layer.lora_B.get_parameter("default.weight").data[:, : len(down)] = up / _SCALING
 
 
 def fold(model: JointModel) -> weights.Arrays:
@@ -24,12 +47,13 @@ def fold(model: JointModel) -> weights.Arrays:
     matrices = {}
     for name, layer in list(model.named_modules()):
         if isinstance(layer, LoraLayer):
-            up = layer.lora_B.get_parameter("default.weight") * layer.scaling["default"]
+            up = layer.lora_B.get_parameter("default.weight") * _SCALING
             down = layer.lora_A.get_parameter("default.weight")
             for part, matrix in (("up", up), ("down", down)):
                 matrices[f"{name}.{part}"] = matrix.detach().half().cpu().numpy()
-            layer.get_base_layer().get_parameter("weight").data += (up @ down).detach()
-            model.set_submodule(name, layer.get_base_layer())
+            linear = layer.get_base_layer().float()
+            linear.get_parameter("weight").data += (up @ down).detach()
+            model.set_submodule(name, linear)
     return matrices
 
 

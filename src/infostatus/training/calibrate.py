@@ -1,5 +1,6 @@
 """Fit a scheme's threshold, label biases and confidences on dev."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import log
 
@@ -10,6 +11,7 @@ from infostatus.evaluation import metrics
 from infostatus.inference.calibration import Calibration, logit
 from infostatus.schemes import Scheme
 from infostatus.training.dev import Scoring, decode
+from infostatus.training.examples import Example
 
 _THRESHOLDS = (0.45, 0.35, 0.4, 0.5, 0.55, 0.6)
 _FEWEST_MENTIONS = 500  # With fewer, a fit would follow the noise.
@@ -18,7 +20,9 @@ _SHARE_TOLERANCE = 0.03
 _ROUNDS = 8
 
 
-def calibrate(scheme: Scheme, raw: Scoring, on_gold_mentions: Scoring) -> Calibration:
+def calibrate(
+    scheme: Scheme, raw: Scoring, on_gold_mentions: Scoring, training: Sequence[Example]
+) -> Calibration:
     calibration = Calibration()
     if metrics.mentions(decode(raw, scheme.name, calibration)).gold < _FEWEST_MENTIONS:
         return calibration
@@ -26,7 +30,7 @@ def calibrate(scheme: Scheme, raw: Scoring, on_gold_mentions: Scoring) -> Calibr
         (Calibration(threshold) for threshold in _THRESHOLDS),
         key=lambda c: metrics.overall(decode(raw, scheme.name, c), scheme, merge=True).f,
     )
-    calibration = _with_true_shares(scheme, raw, calibration)
+    calibration = _with_true_shares(scheme, raw, calibration, _true_shares(scheme, raw, training))
     return replace(
         calibration,
         found=_platt(decode(raw, scheme.name, calibration), scheme),
@@ -34,19 +38,35 @@ def calibrate(scheme: Scheme, raw: Scoring, on_gold_mentions: Scoring) -> Calibr
     )
 
 
-def _with_true_shares(scheme: Scheme, raw: Scoring, calibration: Calibration) -> Calibration:
+def _true_shares(scheme: Scheme, raw: Scoring, training: Sequence[Example]) -> dict[str, float]:
+    """The share of each label that is frequent in dev.
+
+    How much bridging is marked depends on the annotator more than on the text. So if dev is part
+    of a treebank, that share is counted over the treebank's training texts too.
+    """
+    tallies = metrics.by_label(decode(raw, scheme.name, Calibration()), scheme, merge=True)
+    total = metrics.total(tallies.values()).gold
+    shares = {label: t.gold / total for label, t in tallies.items() if t.gold >= _FEWEST_OF_A_LABEL}
+    dev, bridging = [example for example, _, _ in raw], metrics.bridging_label(scheme)
+    if bridging in shares and all(example.syntax for example in dev):
+        treebank = [e for e in (*dev, *training) if e.syntax and scheme.name not in e.odds]
+        statuses = [m.status for e in treebank for m in e.mentions.get(scheme.name, {}).values()]
+        shares[bridging] = statuses.count(bridging) / len(statuses)
+    return shares
+
+
+def _with_true_shares(
+    scheme: Scheme, raw: Scoring, calibration: Calibration, shares: Mapping[str, float]
+) -> Calibration:
     """The likeliest label is too seldom a hard one such as bridging, and users count labels."""
     for _ in range(_ROUNDS):
         tallies = metrics.by_label(decode(raw, scheme.name, calibration), scheme, merge=True)
         overall, biases = metrics.total(tallies.values()), dict(calibration.biases)
-        for label, tally in tallies.items():
-            if tally.gold >= _FEWEST_OF_A_LABEL:
-                shortfall = log(
-                    tally.gold / overall.gold * overall.predicted / (tally.predicted or 1)
-                )
-                name = scheme.given[0] if label == metrics.GIVEN else label
-                if abs(shortfall) > _SHARE_TOLERANCE:
-                    biases[name] = round(biases.get(name, 0.0) + min(1.5 * shortfall, 1.0), 3)
+        for label, share in shares.items():
+            shortfall = log(share * (overall.predicted or 1) / (tallies[label].predicted or 1))
+            name = scheme.given[0] if label == metrics.GIVEN else label
+            if abs(shortfall) > _SHARE_TOLERANCE:
+                biases[name] = round(biases.get(name, 0.0) + min(1.5 * shortfall, 1.0), 3)
         if biases == calibration.biases:
             break
         calibration = replace(calibration, biases=biases)

@@ -15,7 +15,7 @@ from infostatus.inference.windows import Packer
 from infostatus.schemes import SCHEMES
 from infostatus.training.examples import Example
 
-Scoring = list[tuple[Example, Document, list[Scored]]]
+Scoring = list[tuple[Example, Discourse, list[Scored]]]
 
 
 class DevSet:
@@ -36,7 +36,7 @@ class DevSet:
         windows: dict[Discourse, list[Scored]] = {discourse: [] for discourse in discourses}
         for discourse, scored in score_all(discourses, network, self._packer, threads=1):
             windows[discourse] += [scored] if scored else []
-        return [(e, d.document, windows[d]) for e, d in zip(examples, discourses, strict=True)]
+        return [(e, d, windows[d]) for e, d in zip(examples, discourses, strict=True)]
 
     def summary(self, scoring: Scoring) -> dict[str, float]:
         figures = {}
@@ -54,9 +54,9 @@ class DevSet:
 
 def decode(scoring: Scoring, scheme: str, calibration: Calibration) -> list[metrics.Pair]:
     pairs = []
-    for example, document, windows in scoring:
+    for example, discourse, windows in scoring:
         if scheme in example.mentions:
-            annotation = Annotation(document, SCHEMES[scheme], calibration)
+            annotation = Annotation(discourse, SCHEMES[scheme], calibration)
             for scored in windows:
                 annotation.add(*scored)
             pairs.append((_gold(example, scheme), annotation.finish(None)))

@@ -16,16 +16,16 @@ def device_named(name: str) -> torch.device:
     return torch.device(name)
 
 
-def bfloat16(device: torch.device) -> torch.autocast:
-    """Compute in bfloat16 if the hardware can: emulated, it is slower than float32.
-
-    A CPU compiles a kernel for each new shape, so pad the inputs to a few lengths.
-    """
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether the hardware computes in it: emulated, it is slower than float32."""
     if device.type == "cuda":
-        is_native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        is_native = torch.cpu._is_avx512_bf16_supported()
-    return torch.autocast(device.type, torch.bfloat16, enabled=is_native)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def bfloat16(device: torch.device) -> torch.autocast:
+    """A CPU compiles a kernel for each new shape, so pad the inputs to a few lengths."""
+    return torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device))
 
 
 @contextmanager

@@ -4,9 +4,11 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from infostatus.document import Document, Mention, Span
 from infostatus.errors import InputError
+from infostatus.inference.arrays import Floats
 from infostatus.labels.derive import in_every_scheme
 from infostatus.text.segment import segment
 from infostatus.treebank.parse import parse
@@ -21,6 +23,14 @@ class Syntax:
     parent: Span
 
 
+class Odds(NamedTuple):
+    """What a teacher makes of a span."""
+
+    mention: float
+    statuses: Floats
+    """[1 + labels]; the first is "no mention"."""
+
+
 @dataclass(frozen=True)
 class Example:
     """One text with its mentions in each scheme that it is annotated in."""
@@ -29,6 +39,8 @@ class Example:
     mentions: Mapping[str, Mapping[Span, Mention]]
     syntax: Mapping[Span, Syntax] = field(default_factory=dict)
     entity_types: Mapping[Span, str] = field(default_factory=dict)
+    odds: Mapping[str, Mapping[Span, Odds]] = field(default_factory=dict)
+    """For each scheme whose mentions are a teacher's."""
 
     def laid_out(self, rng: random.Random) -> Document:
         """The text as given, or as raw text whose layout or case may be lost. Offsets hold."""

@@ -13,7 +13,8 @@ from torch.export import Dim
 from infostatus.inference.memory import PAIR_FEATURES
 from infostatus.inference.runtime import FLOAT_ENCODER, GRAPHS
 from infostatus.storage import weights
-from infostatus.training.network import MENTION_WIDTH, WORD_WIDTH, JointModel
+from infostatus.storage.config import Widths
+from infostatus.training.network import JointModel
 from infostatus.training.quantised import Int8Linear, quantised
 
 _OPSET = 23  # The first with `Attention`.
@@ -23,7 +24,7 @@ Inputs = dict[str, tuple[Tensor, tuple[int, ...]]]
 
 
 def export(model: JointModel, folder: Path) -> None:
-    inputs = _examples(model.encoder.transformer.config.hidden_size)
+    inputs = _examples(model.encoder.transformer.config.hidden_size, model.widths)
     write_graphs(quantised(model), {name: inputs[name] for name in GRAPHS}, folder)
 
 
@@ -49,7 +50,7 @@ def write_graphs(model: nn.Module, inputs: dict[str, Inputs], folder: Path) -> N
         (folder / f"{name}.onnx").write_bytes(graph.SerializeToString())
 
 
-def _examples(hidden: int) -> dict[str, Inputs]:
+def _examples(hidden: int, widths: Widths) -> dict[str, Inputs]:
     def ints(*shape: int) -> Tensor:
         return torch.ones(shape, dtype=torch.int64)
 
@@ -60,10 +61,10 @@ def _examples(hidden: int) -> dict[str, Inputs]:
             "mask": (ints(2, 9), (0, 1)),
         },
         "spans": {"hidden": (torch.ones(9, hidden), (0,)), "edges": (ints(7, 2), (0,))},
-        "mentions": {"words": (torch.ones(7, WORD_WIDTH), (0,)), "spans": (ints(5, 2), (0,))},
+        "mentions": {"words": (torch.ones(7, widths.word), (0,)), "spans": (ints(5, 2), (0,))},
         "status": {
-            "vectors": (torch.ones(5, MENTION_WIDTH), (0,)),
-            "pool": (torch.ones(11, MENTION_WIDTH), (0,)),
+            "vectors": (torch.ones(5, widths.mention), (0,)),
+            "pool": (torch.ones(11, widths.mention), (0,)),
             "pairs": (torch.ones(PAIR_FEATURES, 5, 11), (1, 2)),
             "holds": (torch.ones(5, 5, 4), (0, 1)),
         },
@@ -71,7 +72,8 @@ def _examples(hidden: int) -> dict[str, Inputs]:
 
 
 def _trace(module: nn.Module, inputs: Inputs) -> onnx.ModelProto:
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    for library in ("torch.onnx", "onnx_ir"):
+        logging.getLogger(library).setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
             module,

@@ -1,6 +1,6 @@
 """What the joint model is taught from each window."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,16 +9,18 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from infostatus.document import Mention, Span
-from infostatus.inference.memory import Memory, Pool
+from infostatus.inference.arrays import Floats
+from infostatus.inference.memory import Memory
 from infostatus.inference.scores import nesting, possible_spans, propose
 from infostatus.inference.windows import Window
 from infostatus.schemes import FORMS, SCHEMES, SUBTYPES, Scheme
-from infostatus.training.examples import Example
-from infostatus.training.network import IMPOSSIBLE, MENTION_WIDTH, WORD_WIDTH, JointModel
+from infostatus.storage.config import Widths
+from infostatus.training.examples import Example, Odds
+from infostatus.training.link_losses import anchor_loss, link_loss, right_links
+from infostatus.training.network import JointModel
 
 _UNKNOWN = -100  # The target that `cross_entropy` passes over.
 _SIDE_WEIGHT = 0.3
-_ANCHOR_LINKS = ("bridging", "comparative", "split")
 
 
 @dataclass
@@ -33,16 +35,16 @@ class Reading:
 class SideTasks(nn.Module):
     """Tags, trees and entity types. They shape the encoder, and are not exported."""
 
-    def __init__(self, examples: Sequence[Example]) -> None:
+    def __init__(self, examples: Sequence[Example], widths: Widths) -> None:
         super().__init__()
         syntax = [word for example in examples for word in example.syntax.values()]
         self.tags = _numbered(word.tag for word in syntax)
         self.relations = _numbered(word.relation for word in syntax)
         self.types = _numbered(kind for e in examples for kind in e.entity_types.values())
-        self.tag = nn.Linear(WORD_WIDTH, len(self.tags) + 1)
-        self.relation = nn.Linear(WORD_WIDTH, len(self.relations) + 1)
-        self.entity_type = nn.Linear(MENTION_WIDTH, len(self.types) + 1)
-        self.arcs = nn.Linear(WORD_WIDTH, 2 * 96)
+        self.tag = nn.Linear(widths.word, len(self.tags) + 1)
+        self.relation = nn.Linear(widths.word, len(self.relations) + 1)
+        self.entity_type = nn.Linear(widths.mention, len(self.types) + 1)
+        self.arcs = nn.Linear(widths.word, 2 * 96)
         self.offset = nn.Embedding(33, 1)
         nn.init.zeros_(self.offset.weight)
 
@@ -51,8 +53,8 @@ class SideTasks(nn.Module):
     ) -> Tensor:
         if not example.syntax:
             return words.new_zeros(())
-        place = {token.span: index for index, token in enumerate(window.tokens)}
-        syntax = [example.syntax.get(token.span) for token in window.tokens]
+        place = {word: index for index, word in enumerate(window.words)}
+        syntax = [example.syntax.get(word) for word in window.words]
         children, parents = self.arcs(words).chunk(2, 1)
         places = torch.arange(len(words), device=words.device)
         offsets = (places[None] - places[:, None]).clamp(-16, 16) + 16
@@ -71,12 +73,17 @@ def window_loss(
 ) -> Tensor:
     """The summed loss of a window, over its gold mentions and those that the model proposes."""
     words, logits = model.spans(hidden, model.tensor(window.edges))
-    gold = {name: _places(window, mentions) for name, mentions in reading.example.mentions.items()}
-    loss = _span_loss(model, window, logits, gold)
+    example = reading.example
+    gold = {name: _places(window, mentions) for name, mentions in example.mentions.items()}
+    chances = {name: dict.fromkeys(found, 1.0) for name, found in gold.items()} | {
+        name: {place: odds[span].mention for place, span in _places(window, odds).items()}
+        for name, odds in example.odds.items()
+    }
+    loss = _span_loss(model, window, logits, chances)
     places = propose(window, logits.detach().cpu().numpy(), set().union(*gold.values()))
     if not len(places):
         return loss
-    spans = [window.span(first, last) for first, last in places.tolist()]
+    spans = window.spans(places.tolist())
     vectors, heads, forms = model.mentions(words, model.tensor(places))
     pool = reading.memory.add(
         window, places, heads.argmax(1).cpu().numpy(), vectors.detach().cpu().numpy()
@@ -84,80 +91,72 @@ def window_loss(
     reading.spans += spans
     statuses, links, nested, subtypes = model.status(
         vectors,
-        torch.cat([model.tensor(pool.earlier), vectors]),
+        torch.cat([model.tensor(pool.vectors[: -len(places)]), vectors]),
         model.tensor(pool.features),
         holds := model.tensor(nesting(pool)["holds"]),
     )
-    side_loss: Tensor = side(reading.example, window, words, spans, vectors)
+    side_loss: Tensor = side(example, window, words, spans, vectors)
+    annotated = [name for name in example.mentions if name not in example.odds]
     for index, scheme in enumerate(SCHEMES.values()):
-        if (known := reading.example.mentions.get(scheme.name)) is None:
+        if (known := example.mentions.get(scheme.name)) is None:
             continue
         mentions = [known.get(span) for span in spans]
-        labels = [m.status and scheme.labels.index(m.status) + 1 if m else 0 for m in mentions]
+        labels = model.tensor(_statuses(scheme, mentions, spans, example.odds.get(scheme.name)))
         for weight, guess in zip((0.2, 0.2, 1.0), statuses, strict=True):
-            loss = loss + weight * _choice(guess[:, index, : len(scheme.labels) + 1], labels)
-        loss = loss + _link_loss(links[index], scheme, known, mentions, reading.spans, pool)
+            guess = guess[:, index, : len(scheme.labels) + 1]
+            loss = loss + weight * F.cross_entropy(guess, labels, reduction="sum")
+        right = right_links(scheme, known, mentions, [reading.spans[n] for n in pool.numbers], pool)
+        loss = loss + link_loss(links[index], right)
+        if scheme.name in annotated:
+            # What a phrase is anchored to is much the same in any scheme: one can teach the other.
+            rankers = [index] if len(annotated) > 1 else slice(None)
+            loss = loss + anchor_loss(links[rankers, 1], right)
         if scheme.nesting:
             loss = loss + _nested_loss(nested, holds[:, :, 0], scheme, mentions, spans)
         side_loss = side_loss + _description_loss(window, heads, forms, subtypes, mentions)
     return loss + _SIDE_WEIGHT * side_loss
 
 
-def _places(window: Window, mentions: Mapping[Span, Mention]) -> set[tuple[int, int]]:
-    """The first and last word of each mention whose edges are those of the window's words."""
-    firsts = {token.span[0]: index for index, token in enumerate(window.tokens)}
-    lasts = {token.span[1]: index for index, token in enumerate(window.tokens)}
-    return {(firsts[a], lasts[b]) for a, b in mentions if a in firsts and b in lasts}
+def _places(window: Window, spans: Iterable[Span]) -> dict[tuple[int, int], Span]:
+    """The spans whose edges are those of the window's words, by their first and last word."""
+    firsts = {start: index for index, (start, _) in enumerate(window.words)}
+    lasts = {end: index for index, (_, end) in enumerate(window.words)}
+    return {(firsts[a], lasts[b]): (a, b) for a, b in spans if a in firsts and b in lasts}
+
+
+def _statuses(
+    scheme: Scheme,
+    mentions: list[Mention | None],
+    spans: list[Span],
+    odds: Mapping[Span, Odds] | None,
+) -> Floats:
+    """[candidates, 1 + labels]: the chance of each label, or zeros where it is not known."""
+    chances = np.zeros((len(spans), len(scheme.labels) + 1), np.float32)
+    for row, (mention, span) in enumerate(zip(mentions, spans, strict=True)):
+        if odds and span in odds:
+            chances[row] = odds[span].statuses
+        elif mention is None:
+            chances[row, 0] = 1
+        elif mention.status:
+            chances[row, scheme.labels.index(mention.status) + 1] = 1
+    return chances
 
 
 def _span_loss(
-    model: JointModel, window: Window, logits: Tensor, gold: Mapping[str, set[tuple[int, int]]]
+    model: JointModel,
+    window: Window,
+    logits: Tensor,
+    chances: Mapping[str, Mapping[tuple[int, int], float]],
 ) -> Tensor:
     targets, weights = np.zeros((2, *logits.shape), np.float32)
     for index, name in enumerate(SCHEMES):
-        if name in gold:
+        if name in chances:
             weights[index] = possible_spans(window, *np.indices(logits.shape[1:], sparse=True))
-            for first, last in gold[name]:
-                targets[index, first, last] = 1
+            for (first, last), chance in chances[name].items():
+                targets[index, first, last] = chance
     return F.binary_cross_entropy_with_logits(
         logits, model.tensor(targets), model.tensor(weights), reduction="sum"
     )
-
-
-def _link_loss(
-    logits: Tensor,
-    scheme: Scheme,
-    known: Mapping[Span, Mention],
-    mentions: list[Mention | None],
-    spans: list[Span],
-    pool: Pool,
-) -> Tensor:
-    """The marginal likelihood of any right antecedent (Lee et al. 2017), and so for anchors."""
-
-    def referent(span: Span) -> Hashable:
-        return span if span not in known or known[span].entity is None else known[span].entity
-
-    columns: dict[Hashable, list[int]] = {}
-    for column, number in enumerate(pool.numbers.tolist(), 1):
-        columns.setdefault(referent(spans[number]), []).append(column)
-    right = np.zeros((2, len(mentions), len(pool.numbers) + 1), bool)
-    for row, mention in enumerate(mentions):
-        if mention is None:
-            continue
-        coreferents = {referent(k.span) for k in mention.links if k.type == "coreference"}
-        anchors = {referent(k.span) for k in mention.links if k.type in _ANCHOR_LINKS}
-        right[0, row, 0] = not coreferents and (
-            mention.entity is not None or mention.status not in scheme.given
-        )
-        right[1, row, 0] = not anchors and mention.status not in scheme.anchored
-        for kind, referents in enumerate((coreferents | {referent(mention.span)}, anchors)):
-            for wanted in referents:
-                right[kind, row, columns.get(wanted, [])] = True
-    right[:, :, 1:] &= pool.features[0] > 0
-    mask = torch.as_tensor(right, device=logits.device)
-    logits = F.pad(logits, (1, 0))
-    losses = logits.logsumexp(2) - logits.masked_fill(~mask, IMPOSSIBLE).logsumexp(2)
-    return (losses * mask.any(2)).sum()
 
 
 def _nested_loss(
@@ -182,7 +181,7 @@ def _nested_loss(
 def _description_loss(
     window: Window, heads: Tensor, forms: Tensor, subtypes: Tensor, mentions: list[Mention | None]
 ) -> Tensor:
-    place = {token.span[0]: index for index, token in enumerate(window.tokens)}
+    place = {start: index for index, (start, _) in enumerate(window.words)}
     names = (*SUBTYPES, "split")
     targets, weights = np.zeros((2, len(mentions), len(names)), np.float32)
     for row, mention in enumerate(mentions):

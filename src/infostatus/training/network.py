@@ -13,15 +13,11 @@ from infostatus.inference.arrays import Floats, Ints
 from infostatus.inference.memory import PAIR_FEATURES
 from infostatus.inference.windows import PIECE_FEATURES
 from infostatus.schemes import FORMS, SCHEMES, SUBTYPES
+from infostatus.storage.config import Widths
 from infostatus.training.devices import bfloat16
 
-WORD_WIDTH = 384
-MENTION_WIDTH = 256
 LABELS = 1 + max(len(scheme.labels) for scheme in SCHEMES.values())
 IMPOSSIBLE = -1e4
-_SPAN_WIDTH = 96
-_PAIR_WIDTH = 48
-_COMPARISONS = 12
 _LENGTHS = 32
 _DROPOUT = 0.15
 
@@ -52,47 +48,49 @@ class Spans(nn.Module):
 
     turns: Tensor
 
-    def __init__(self, hidden: int) -> None:
+    def __init__(self, hidden: int, widths: Widths) -> None:
         super().__init__()
-        self.project = nn.Linear(hidden, WORD_WIDTH)
-        self.neighbours = nn.Linear(3 * WORD_WIDTH, WORD_WIDTH)
-        self.norm = nn.LayerNorm(WORD_WIDTH)
-        self.ends = nn.Linear(WORD_WIDTH, 2 * len(SCHEMES) * _SPAN_WIDTH)
-        self.bias = nn.Linear(WORD_WIDTH, 2 * len(SCHEMES))
+        self.widths = widths
+        self.project = nn.Linear(hidden, widths.word)
+        self.neighbours = nn.Linear(3 * widths.word, widths.word)
+        self.norm = nn.LayerNorm(widths.word)
+        self.ends = nn.Linear(widths.word, 2 * len(SCHEMES) * widths.span)
+        self.bias = nn.Linear(widths.word, 2 * len(SCHEMES))
         nn.init.constant_(self.bias.bias, -2.0)
         self.dropout = nn.Dropout(_DROPOUT)
-        turns = 10_000 ** -torch.linspace(0, 1, _SPAN_WIDTH // 2)
+        turns = 10_000 ** -torch.linspace(0, 1, widths.span // 2)
         self.register_buffer("turns", turns, persistent=False)
 
     def forward(self, hidden: Tensor, edges: Tensor) -> tuple[Tensor, Tensor]:
         """[pieces, hidden], [words, 2] -> states [words, width], logits [schemes, first, last]"""
-        words = self.project(self.dropout(F.embedding(edges, hidden).mean(1)))
+        words = F.embedding(edges[:, 0], hidden) + F.embedding(edges[:, 1], hidden)
+        words = self.project(self.dropout(words / 2))
         padded = F.pad(words, (0, 0, 1, 1))
         around = torch.cat([padded[:-2], words, padded[2:]], 1)
         words = self.norm(words + F.gelu(self.neighbours(around)))
-        ends = self.ends(words).view(-1, 2 * len(SCHEMES), _SPAN_WIDTH).transpose(0, 1)
+        ends = self.ends(words).view(-1, 2 * len(SCHEMES), self.widths.span).transpose(0, 1)
         angles = torch.arange(words.shape[0], device=words.device)[:, None] * self.turns
         cos, sin = angles.cos(), angles.sin()
         real, imaginary = ends.chunk(2, 2)
         ends = torch.cat([real * cos - imaginary * sin, real * sin + imaginary * cos], 2)
         firsts, lasts = ends.chunk(2, 0)
         first_bias, last_bias = self.bias(words).T.chunk(2, 0)
-        products = firsts @ lasts.transpose(1, 2) * _SPAN_WIDTH**-0.5
+        products = firsts @ lasts.transpose(1, 2) * self.widths.span**-0.5
         return words, products + first_bias[:, :, None] + last_bias[:, None, :]
 
 
 class Mentions(nn.Module):
     """A span's vector, from its ends and its attended head word (Lee et al. 2017)."""
 
-    def __init__(self) -> None:
+    def __init__(self, widths: Widths) -> None:
         super().__init__()
-        self.query = nn.Linear(2 * WORD_WIDTH, 64)
-        self.key = nn.Linear(WORD_WIDTH, 64)
-        self.length = nn.Embedding(_LENGTHS, MENTION_WIDTH)
+        self.query = nn.Linear(2 * widths.word, 64)
+        self.key = nn.Linear(widths.word, 64)
+        self.length = nn.Embedding(_LENGTHS, widths.mention)
         nn.init.normal_(self.length.weight, std=0.1)
-        self.combine = nn.Linear(3 * WORD_WIDTH, MENTION_WIDTH)
-        self.norm = nn.LayerNorm(MENTION_WIDTH)
-        self.form = nn.Linear(MENTION_WIDTH, len(FORMS))
+        self.combine = nn.Linear(3 * widths.word, widths.mention)
+        self.norm = nn.LayerNorm(widths.mention)
+        self.form = nn.Linear(widths.mention, len(FORMS))
 
     def forward(self, words: Tensor, spans: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """[words, width], [mentions, 2] -> vectors, head logits [mentions, words], form logits"""
@@ -110,28 +108,29 @@ class Mentions(nn.Module):
 class Status(nn.Module):
     """Ranks antecedents and anchors, then labels each mention from them and from what it holds."""
 
-    def __init__(self) -> None:
+    def __init__(self, widths: Widths) -> None:
         super().__init__()
+        self.widths = widths
         rankers, labels = 2 * len(SCHEMES), len(SCHEMES) * LABELS
         self.dropout = nn.Dropout(_DROPOUT)
-        self.query = nn.Linear(MENTION_WIDTH, _COMPARISONS * 32)
-        self.key = nn.Linear(MENTION_WIDTH, _COMPARISONS * 32)
-        self.anaphor = nn.Linear(MENTION_WIDTH, _PAIR_WIDTH)
-        self.antecedent = nn.Linear(MENTION_WIDTH, _PAIR_WIDTH)
-        self.pair = nn.Linear(PAIR_FEATURES + _COMPARISONS, _PAIR_WIDTH, bias=False)
+        self.query = nn.Linear(widths.mention, widths.comparisons * 32)
+        self.key = nn.Linear(widths.mention, widths.comparisons * 32)
+        self.anaphor = nn.Linear(widths.mention, widths.pair)
+        self.antecedent = nn.Linear(widths.mention, widths.pair)
+        self.pair = nn.Linear(PAIR_FEATURES + widths.comparisons, widths.pair, bias=False)
         nn.init.normal_(self.pair.weight, std=0.4)
-        self.link = nn.Linear(_PAIR_WIDTH, rankers)
+        self.link = nn.Linear(widths.pair, rankers)
         nn.init.constant_(self.link.bias, -4.0)
-        self.trunk = nn.Linear(MENTION_WIDTH + rankers * (_PAIR_WIDTH + 1), MENTION_WIDTH)
-        self.label = nn.Linear(MENTION_WIDTH, labels)
-        self.subtype = nn.Linear(MENTION_WIDTH, len(SUBTYPES) + 1)
-        self.outer = nn.Linear(MENTION_WIDTH, _PAIR_WIDTH)
-        self.inner = nn.Linear(MENTION_WIDTH, _PAIR_WIDTH)
-        self.position = nn.Linear(4, _PAIR_WIDTH, bias=False)
-        self.inner_label = nn.Linear(labels, _PAIR_WIDTH, bias=False)
+        self.trunk = nn.Linear(widths.mention + rankers * (widths.pair + 1), widths.mention)
+        self.label = nn.Linear(widths.mention, labels)
+        self.subtype = nn.Linear(widths.mention, len(SUBTYPES) + 1)
+        self.outer = nn.Linear(widths.mention, widths.pair)
+        self.inner = nn.Linear(widths.mention, widths.pair)
+        self.position = nn.Linear(4, widths.pair, bias=False)
+        self.inner_label = nn.Linear(labels, widths.pair, bias=False)
         nn.init.normal_(self.inner_label.weight, std=0.7)
-        self.explains = nn.Linear(_PAIR_WIDTH, 1)
-        self.revise = nn.Linear(_PAIR_WIDTH + 1, MENTION_WIDTH)
+        self.explains = nn.Linear(widths.pair, 1)
+        self.revise = nn.Linear(widths.pair + 1, widths.mention)
 
     def forward(
         self, vectors: Tensor, pool: Tensor, pairs: Tensor, holds: Tensor
@@ -142,39 +141,50 @@ class Status(nn.Module):
         trunk = self.trunk(torch.cat([vectors, evidence], 1))
         state = F.gelu(trunk)
         rounds = [self.label(state).view(-1, len(SCHEMES), LABELS)]
-        fixed = self.outer(vectors)[:, None] + self.inner(vectors)[None] + self.position(holds)
+        places = holds[:, :, 0].nonzero()
+        outer, inner = places[:, 0], places[:, 1]
+        fixed = self.outer(F.embedding(outer, vectors)) + self.inner(F.embedding(inner, vectors))
+        fixed = fixed + self.position(holds[outer, inner])
+        nothing = vectors.new_zeros(vectors.shape[0], self.widths.pair + 1)
+        targets = outer[:, None].expand(-1, self.widths.pair + 1)
         # `syntactic` is recursive: each round carries labels one level outwards.
         for _ in range(2):
-            nested = F.relu(fixed + self.inner_label(rounds[-1].softmax(2).flatten(1))[None])
+            labels = F.embedding(inner, rounds[-1].softmax(2).flatten(1))
+            nested = F.relu(fixed + self.inner_label(labels))
             explains = self.explains(nested)
-            inside = (torch.cat([nested, 4 * explains.sigmoid()], 2) * holds[:, :, :1]).amax(1)
-            state = F.gelu(trunk + self.revise(inside))
+            nested = torch.cat([nested, 4 * explains.sigmoid()], 1)
+            state = F.gelu(trunk + self.revise(nothing.scatter_reduce(0, targets, nested, "amax")))
             rounds.append(self.label(state).view(-1, len(SCHEMES), LABELS))
-        return torch.stack(rounds), links, explains.squeeze(2), self.subtype(state)
+        by_pair = holds.new_zeros(holds.shape[:2]).index_put((outer, inner), explains[:, 0])
+        return torch.stack(rounds), links, by_pair, self.subtype(state)
 
     def _rank(self, vectors: Tensor, pool: Tensor, pairs: Tensor) -> tuple[Tensor, Tensor]:
         """The link logits, and for each mention a summary of its likely links."""
-        queries = self.query(vectors).view(-1, _COMPARISONS, 32).transpose(0, 1)
-        keys = self.key(pool).view(-1, _COMPARISONS, 32).permute(1, 2, 0)
-        products = queries @ keys * 32**-0.5
-        hidden = self.pair(torch.cat([pairs, products]).permute(1, 2, 0))
-        hidden = F.relu(hidden + self.anaphor(vectors)[:, None] + self.antecedent(pool)[None])
-        links = self.link(hidden).permute(2, 0, 1) + products[: self.link.out_features]
-        links = links + (1 - pairs[0]) * IMPOSSIBLE
-        weights = F.pad(links, (1, 0)).softmax(2).transpose(0, 1)
-        summary = torch.cat([weights[:, :, 1:] @ hidden, 4 * weights[:, :, :1] - 2], 2)
-        return links.unflatten(0, (len(SCHEMES), 2)), summary.flatten(1)
+        queries = (
+            (self.query(vectors) * 32**-0.5).view(-1, self.widths.comparisons, 32).transpose(0, 1)
+        )
+        products = queries @ self.key(pool).view(-1, self.widths.comparisons, 32).permute(1, 2, 0)
+        # [mentions, features, pool]: ONNX Runtime is fastest with the longest axis last.
+        hidden = self.pair.weight[None] @ torch.cat([pairs, products]).transpose(0, 1)
+        hidden = F.relu(hidden + self.antecedent(pool).T + self.anaphor(vectors)[:, :, None])
+        direct = products[: self.link.out_features] + (1 - pairs[0]) * IMPOSSIBLE
+        links = self.link.weight[None] @ hidden + self.link.bias[:, None] + direct.transpose(0, 1)
+        weights = F.pad(links, (1, 0)).softmax(2)
+        likely = (hidden @ weights[:, :, 1:].transpose(1, 2)).transpose(1, 2)
+        summary = torch.cat([likely, 4 * weights[:, :, :1] - 2], 2)
+        return links.transpose(0, 1).unflatten(0, (len(SCHEMES), 2)), summary.flatten(1)
 
 
 class JointModel(nn.Module):
     batch_size = 1
 
-    def __init__(self, transformer: PreTrainedModel) -> None:
+    def __init__(self, transformer: PreTrainedModel, widths: Widths) -> None:
         super().__init__()
+        self.widths = widths
         self.encoder = Encoder(transformer)
-        self.spans = Spans(transformer.config.hidden_size)
-        self.mentions = Mentions()
-        self.status = Status()
+        self.spans = Spans(transformer.config.hidden_size, widths)
+        self.mentions = Mentions(widths)
+        self.status = Status(widths)
 
     @property
     def device(self) -> torch.device:

@@ -11,9 +11,11 @@ DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 @dataclass(frozen=True, kw_only=True)
 class Options:
     encoder: str = DEFAULT_ENCODER
-    """A Hugging Face encoder's name or folder, to start from."""
+    """A Hugging Face encoder's name or folder, or a model whose encoder to start from."""
     init: str | None = None
     """A model's name or folder, to fine-tune. It brings its own encoder."""
+    teacher: str | None = None
+    """A model that labels each text in the schemes that it is not annotated in."""
     epochs: int = 8
     window: int = 192
     """In word pieces."""

@@ -6,28 +6,39 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 from infostatus.errors import ModelError
 from infostatus.inference.lexicon import Lexicon
 from infostatus.storage import weights
-from infostatus.storage.config import TOKENIZER, Config
-from infostatus.storage.locate import find, with_weights
+from infostatus.storage.config import TOKENIZER, Config, Widths
+from infostatus.storage.locate import find, is_model, with_weights
 from infostatus.training.network import JointModel
 
 _ATTENTION = "eager"  # In bfloat16 on a CPU, it trains faster than the fused kind.
+# Beside a small encoder, heads of the full size would take a ninth of the time.
+_SMALL_ENCODER, _NARROW = 384, Widths(word=192, span=64, mention=192, pair=32, comparisons=8)
 
 
 def from_encoder(name: str) -> tuple[JointModel, Lexicon]:
-    transformer, lexicon = load_encoder(name)
-    return _joint_model(transformer), lexicon
+    """New heads, on an encoder from the hub or on that of a model."""
+    if is_model(name):
+        trained, lexicon = from_model(name)
+        transformer = trained.encoder.transformer
+    else:
+        trained, (transformer, lexicon) = None, load_encoder(name)
+    is_small = transformer.config.hidden_size <= _SMALL_ENCODER
+    model = _joint_model(transformer, _NARROW if is_small else Widths())
+    if trained:
+        model.encoder = trained.encoder
+    return model, lexicon
 
 
-def load_encoder(name: str) -> tuple[PreTrainedModel, Lexicon]:
+def load_encoder(name: str, revision: str = "main") -> tuple[PreTrainedModel, Lexicon]:
     try:
         transformer = AutoModel.from_pretrained(
-            name, attn_implementation=_ATTENTION, dtype=torch.float32
+            name, revision=revision, attn_implementation=_ATTENTION, dtype=torch.float32
         )
-        tokenizer = AutoTokenizer.from_pretrained(name)
+        tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
     except (OSError, ValueError) as error:
         cause = str(error).partition("\n")[0]
         raise ModelError(f"cannot load the encoder {name!r}: {cause}") from None
-    return transformer, Lexicon(tokenizer.backend_tokenizer.to_str())
+    return _without_pooler(transformer), Lexicon(tokenizer.backend_tokenizer.to_str())
 
 
 def from_model(name: str) -> tuple[JointModel, Lexicon]:
@@ -39,17 +50,22 @@ def from_model(name: str) -> tuple[JointModel, Lexicon]:
         )
     folder = with_weights(folder, config)
     architecture = AutoConfig.for_model(**config.transformer)
-    model = _joint_model(AutoModel.from_config(architecture, attn_implementation=_ATTENTION))
+    transformer = AutoModel.from_config(architecture, attn_implementation=_ATTENTION)
+    model = _joint_model(_without_pooler(transformer), config.widths)
     floats = weights.dequantise(weights.read(folder))
     model.load_state_dict({name: torch.from_numpy(array) for name, array in floats.items()})
     return model, Lexicon.read(folder / TOKENIZER)
 
 
-def _joint_model(transformer: PreTrainedModel) -> JointModel:
+def _without_pooler(transformer: PreTrainedModel) -> PreTrainedModel:
     transformer.register_module("pooler", None)  # Nothing here reads its output.
+    return transformer
+
+
+def _joint_model(transformer: PreTrainedModel, widths: Widths) -> JointModel:
     for name, module in transformer.named_modules():
         if name.endswith("attention.self.dropout") and isinstance(module, torch.nn.Dropout):
             module.p = 0.0  # Drawing a mask for every pair of pieces is slow on a CPU.
     # Words that training never meets stay comparable with those it does.
     transformer.get_input_embeddings().requires_grad_(False)
-    return JointModel(transformer)
+    return JointModel(transformer, widths)

@@ -13,7 +13,7 @@ from infostatus.training.network import JointModel
 
 Model = TypeVar("Model", bound=nn.Module)
 
-_SMALLEST = 50_000  # Smaller matrices gain no speed, and lose the most accuracy.
+_SMALLEST = 49_000  # Smaller matrices gain no speed, and lose the most accuracy.
 _SMALLEST_TABLE = 1_000_000
 
 
@@ -76,12 +76,14 @@ def _attention(
 ) -> tuple[Tensor, None]:
     """ONNX's `Attention` on [batch, pieces, hidden], which needs no transposes around it."""
     batch, heads, length, _ = query.shape
+    # The int8 graph reads one window at a time, so it has no padding to mask.
+    is_padded = any(layer.as_float for layer in module.modules() if isinstance(layer, Int8Linear))
     query, key, value = (x.transpose(1, 2).flatten(2) for x in (query, key, value))
     outputs = torch.onnx.ops.attention(
         query,
         key,
         value,
-        mask.expand(batch, 1, length, length),
+        mask.expand(batch, 1, length, length) if is_padded else None,
         q_num_heads=heads,
         kv_num_heads=heads,
         scale=settings.get("scaling"),

@@ -7,7 +7,6 @@ from dataclasses import asdict, replace
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 import torch
 
@@ -19,6 +18,7 @@ from infostatus.inference.runtime import Runtime
 from infostatus.schemes import SCHEMES
 from infostatus.storage import weights
 from infostatus.storage.config import CONFIG, TOKENIZER, Config
+from infostatus.storage.locate import find, is_model
 from infostatus.training import adapters, pretrained
 from infostatus.training.calibrate import calibrate
 from infostatus.training.card import card
@@ -30,6 +30,7 @@ from infostatus.training.loop import Progress, fit
 from infostatus.training.network import JointModel
 from infostatus.training.options import Options
 from infostatus.training.task import JointTask
+from infostatus.training.teacher import taught
 
 CHECKPOINT = "checkpoint.pt"
 _DEV_SHARE = 0.1
@@ -48,10 +49,14 @@ def train(
     """Train, or go on from the checkpoint in `output`. With no dev, a tenth is held out."""
     hardware = device_named(device)
     _check_folder(output)
+    documents = list(documents)
     examples, dev = _split(gather(documents), dev_documents, options.seed)
+    if options.teacher:
+        examples += _unannotated(documents, [*examples, *dev])
+        examples = list(taught(examples, options.teacher, torch.get_num_threads()))
     torch.manual_seed(options.seed)
-    model, lexicon = _starting_model(options)
-    task = JointTask(model.to(hardware), lexicon, examples, dev, options)
+    model, lexicon = _starting_model(options, hardware)
+    task = JointTask(model, lexicon, examples, dev, options)
     scores = fit(
         task,
         epochs=options.epochs,
@@ -60,11 +65,7 @@ def train(
         identity=asdict(options) | {"data": _digest(examples), "dev": _digest(dev)},
         report=report,
     )
-    schemes = [name for name in SCHEMES if any(name in e.mentions for e in examples)]
-    facts = {"texts": len(examples), "dev texts": len(dev), "dev float": scores}
-    config = _write(
-        model, lexicon, DevSet(dev, lexicon, options.window), schemes, output, options, facts
-    )
+    config = _write(model, lexicon, examples, dev, output, options, scores)
     (output / CHECKPOINT).unlink()
     return config
 
@@ -96,7 +97,14 @@ def _split(
     return examples, dev
 
 
-def _starting_model(options: Options) -> tuple[JointModel, Lexicon]:
+def _unannotated(documents: list[Document], annotated: list[Example]) -> list[Example]:
+    """The other texts. One that is in dev must stay out of training."""
+    known = {example.document.text for example in annotated}
+    others = {d.text: d for d in documents if not d.scheme and d.text not in known}
+    return [Example(document, {}) for document in others.values()]
+
+
+def _starting_model(options: Options, hardware: torch.device) -> tuple[JointModel, Lexicon]:
     if options.init:
         model, lexicon = pretrained.from_model(options.init)
     else:
@@ -105,35 +113,51 @@ def _starting_model(options: Options) -> tuple[JointModel, Lexicon]:
     most = (model.encoder.transformer.config.max_position_embeddings - 2) // 16 * 16
     if not _LEAST_WINDOW <= options.window <= most:
         raise InputError(f"this encoder needs a window of {_LEAST_WINDOW} to {most} word pieces")
-    if options.adapter_rank:
+    model.to(hardware)
+    if options.adapter_rank and options.init and (base := _base_of(options.init)):
+        adapters.resume(model, find(options.init), base, options.adapter_rank)
+    elif options.adapter_rank:
         adapters.add(model, options.adapter_rank)
     return model, lexicon
+
+
+def _base_of(model: str) -> Mapping[str, str] | None:
+    return Config.read(find(model)).base
 
 
 def _write(
     model: JointModel,
     lexicon: Lexicon,
-    dev: DevSet,
-    schemes: Sequence[str],
+    examples: Sequence[Example],
+    dev_examples: Sequence[Example],
     folder: Path,
     options: Options,
-    facts: Mapping[str, Any],
+    scores: Mapping[str, float],
 ) -> Config:
     """Export and calibrate. The config comes last, so a folder that has one is complete."""
     matrices = adapters.fold(model)
     export(model, folder)
     (folder / TOKENIZER).write_text(lexicon.json, "utf-8")
-    is_adapter = matrices and not options.init
+    is_adapter = matrices and (
+        _base_of(options.init) if options.init else not is_model(options.encoder)
+    )
     base = adapters.split_off(folder, options.encoder, matrices) if is_adapter else None
     runtime = Runtime(folder)
+    dev = DevSet(dev_examples, lexicon, options.window)
     raw = dev.score(runtime)
+    schemes = [name for name in SCHEMES if any(name in e.mentions for e in examples)]
     calibrations = dict.fromkeys(schemes, Calibration()) | {
-        name: calibrate(SCHEMES[name], raw, dev.score(runtime, name)) for name in dev.schemes
+        name: calibrate(SCHEMES[name], raw, dev.score(runtime, name), examples)
+        for name in dev.schemes
     }
+    facts = {"texts": len(examples), "dev texts": len(dev_examples), "dev float": scores}
     digest = sha256((folder / weights.WEIGHTS).read_bytes() + repr(calibrations).encode())
     # Names of folders would tell of the machine, and the card is meant to be shared.
     shared = replace(
-        options, encoder=_bare(options.encoder), init=options.init and _bare(options.init)
+        options,
+        encoder=_bare(options.encoder),
+        init=options.init and _bare(options.init),
+        teacher=options.teacher and _bare(options.teacher),
     )
     config = Config(
         library_version=version("infostatus"),
@@ -142,6 +166,7 @@ def _write(
         window=options.window,
         schemes=calibrations,
         transformer=json.loads(model.encoder.transformer.config.to_json_string()),
+        widths=model.widths,
         base=base,
         training={"options": asdict(shared), **facts, "dev int8": dev.summary(raw)},
     )

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from infostatus.inference.lexicon import Lexicon
 from infostatus.inference.scores import batch
 from infostatus.inference.windows import Packer, Window
+from infostatus.text.segment import Segmenter
 from infostatus.training.dev import DevSet
 from infostatus.training.devices import bfloat16
 from infostatus.training.examples import Example
@@ -23,7 +24,7 @@ from infostatus.training.options import Options
 # remembered vectors of a document's earlier mentions come from nearly the same weights.
 _OPEN_DOCUMENTS = 12
 _LAYER_DECAY = 0.92
-_HIDDEN_PIECES = 0.04
+_HIDDEN_PIECES = 0.06
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class JointTask:
             examples,
             options,
         )
-        self._side = SideTasks(examples).to(model.device)
+        self._side = SideTasks(examples, model.widths).to(model.device)
         self._dev = DevSet(dev, lexicon, options.window)
         self._readings: dict[int, Reading] = {}
         self.module: nn.Module = nn.ModuleDict({"model": model, "side": self._side})
@@ -89,7 +90,7 @@ class JointTask:
             total = total + window_loss(self._model, self._side, reading, step.window, states)
             if step.is_last:
                 del self._readings[step.example]
-        return total / sum(len(step.window.tokens) for step in steps)
+        return total / sum(len(step.window.words) for step in steps)
 
     def dev_scores(self) -> dict[str, float]:
         return self._dev.summary(self._dev.score(self._model))
@@ -97,7 +98,7 @@ class JointTask:
     def _steps(self, number: int, rng: random.Random) -> list[_Step]:
         document = self._examples[number].laid_out(rng)
         packer = Packer(self._lexicon, self._options.window)
-        windows = list(packer.windows(document, lead=min(rng.uniform(0.3, 1.3), 1.0)))
+        windows = list(packer.windows(Segmenter(document), lead=min(rng.uniform(0.3, 1.3), 1.0)))
         return [_Step(number, window, window is windows[-1]) for window in windows]
 
     def _batched(self, steps: list[_Step]) -> list[list[_Step]]:

@@ -1,13 +1,13 @@
 """The sentences and rows that a document is written on: its source's, or new ones."""
 
 import unicodedata
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
 from infostatus.document import Document, Sentence, Span
-from infostatus.text.segment import cut_words, join_sentences, segment
+from infostatus.text.segment import cut_words, join_sentences, segment, words_touched
 from infostatus.text.words import find_words
 from infostatus.treebank import comments, links
 from infostatus.treebank.escapes import escape, plain
@@ -35,7 +35,7 @@ class Layout:
 
     def place(self, span: Span) -> Place | None:
         """The words that a stretch of text touches."""
-        return _touched(self.words, span)
+        return words_touched(self.words, span)
 
 
 def lay_out(document: Document) -> Layout:
@@ -44,12 +44,6 @@ def lay_out(document: Document) -> Layout:
         if words and tree.text == document.text and document.words in ((), tuple(words)):
             return Layout(_source_blocks(tree), words, tree)
     return _new_layout(segment(document))
-
-
-def _touched(words: Sequence[Span], span: Span) -> Place | None:
-    first = bisect_right(words, span[0], key=lambda word: word[1])
-    last = bisect_left(words, (span[1],)) - 1
-    return (first, last) if first <= last else None
 
 
 def _source_blocks(tree: Treebank) -> list[Block]:
@@ -120,8 +114,8 @@ def _words(document: Document) -> list[Span]:
     edges = {edge for span in spans for edge in span}
     if not edges.issubset(edge for word in words for edge in word):
         # A transcript's `Name:` is no word of any sentence, but it can be given as a mention.
-        left_out = [word for word in find_words(document.text) if not _touched(words, word)]
-        places = filter(None, (_touched(left_out, span) for span in spans))
+        left_out = [word for word in find_words(document.text) if not words_touched(words, word)]
+        places = filter(None, (words_touched(left_out, span) for span in spans))
         words = sorted({*words, *(w for first, last in places for w in left_out[first : last + 1])})
     # CoNLL-U has no empty sentence, so an empty document gets a word of no length.
     return cut_words(words, edges) or [(0, 0)]
