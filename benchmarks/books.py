@@ -44,9 +44,8 @@ def measure(plan: Plan) -> Section:
 
 def _row(plan: Plan, encoder: Encoder, book: Workload, start: float) -> _Row:
     command, windows = tag_command(plan.save("book.txt", *book.texts)), encoder.windows(book.texts)
-    rounds = plan.sizes.rounds if book is plan.books[0] else 1
     usages, floors = zip(
-        *((launch(command), encoder.time(windows)) for _ in range(rounds)), strict=True
+        *((launch(command), encoder.time(windows)) for _ in range(plan.sizes.rounds)), strict=True
     )
     seconds, floor = median(usage.seconds for usage in usages), median(floors)
     # Start-up would make the short book's words look dear, and so hide any growth.

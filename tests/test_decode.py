@@ -25,9 +25,9 @@ def labels(rows, biases=None, opening=0):
     return [choices[row].ranking[0] for row in (0, 1)]
 
 
-def evidence(coreferents=(), role=0, is_i=False):
+def evidence(coreferents=(), role=0, person="", utterance=0):
     numbers, chances = [n for n, _ in coreferents], np.array([[c for _, c in coreferents]])
-    return Evidence(numbers, chances, chances, -np.ones((1, 12)), [role], [is_i]), 0
+    return Evidence(numbers, chances, chances, -np.ones((1, 12)), [role], [person], [utterance]), 0
 
 
 def test_the_likelier_of_two_crossing_spans_wins_and_nested_ones_stay():
@@ -103,3 +103,28 @@ def test_the_first_window_does_not_wait_for_the_rest_of_a_book_to_be_segmented()
     next(Packer(Lexicon.read(find("fast") / "tokenizer.json"), 12).windows(segmenter))
     assert len(list(segmenter)) > 90
     assert len(segmenter.finish().sentences) == 100
+
+
+def test_i_and_you_are_one_entity_only_in_different_utterances():
+    chains, referent = Chains(), Referent((0, 1), 0, True, persons={"i": 4})
+    chains.add(referent)
+    for utterance, expected in ((4, None), (5, referent)):
+        you = evidence([(0, 0.9)], person="you", utterance=utterance)
+        assert link(["old"], *you, ISNOTES, chains)[1] is expected
+
+
+def test_he_is_never_she():
+    chains = Chains()
+    chains.add(Referent((0, 3), 0, True, persons={"she": 1}))
+    assert (
+        link(["old"], *evidence([(0, 0.9)], person="he", utterance=9), ISNOTES, chains)[1] is None
+    )
+
+
+def test_an_utterance_ends_at_a_quotation_mark_or_a_blank_line_but_not_at_a_wrapped_one():
+    text = "I see.\nYou go, “we stay” now.\r\n\r\nSo."
+    packer = Packer(Lexicon.read(find("fast") / "tokenizer.json"), 192)
+    (window,) = packer.windows(Segmenter(Document(text)))
+    runs = groupby(zip(window.utterances, window.words, strict=True), lambda pair: pair[0])
+    utterances = ["".join(text[a:b] for _, (a, b) in run) for _, run in runs]
+    assert utterances == ["Isee.Yougo,", "“westay", "”now.", "So."]

@@ -1,7 +1,7 @@
 """The entities of a discourse so far, and the choice of a link among them."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from infostatus.document import Link, Span
 
@@ -18,6 +18,8 @@ class Referent:
     """Given when the text itself first mentions it."""
     speaker: int = 0
     """Set once it has said *I*."""
+    persons: dict[str, int] = field(default_factory=dict)
+    """The last utterance in which it was *I*, *she* and so on."""
 
     def links(self, kind: str, subtypes: tuple[str, ...] = ()) -> tuple[Link, ...]:
         return (Link(kind, *self.latest, subtypes),) if self.latest else ()

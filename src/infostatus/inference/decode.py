@@ -49,7 +49,7 @@ class Decoder:
         probabilities, biases = softmax(logits[:, 1:]), self._calibration.biases
         choices = choose_labels(spans, rows, probabilities, scores.nested, scheme, biases, opening)
         heads, forms = found.heads.tolist(), [FORMS[form] for form in found.forms.tolist()]
-        evidence = Evidence.of(scores, self._index)
+        evidence = Evidence.of(found, scores, self._index)
         taken_heads, mentions = {heads[row] for row in rows}, []
         for row, sentence in enumerate(window.sentences[found.heads].tolist()):
             if row not in choices:
@@ -68,7 +68,9 @@ class Decoder:
                 label = scheme.given[-1]
             if referent is None or not referent.is_entity:
                 referent = Referent(None, sentence, True)
-            chains.add(referent, evidence.roles[row] * evidence.is_i[row])
+            if person := evidence.persons[row]:
+                referent.persons[person] = evidence.utterances[row]
+            chains.add(referent, evidence.roles[row] if person == "i" else 0)
             for span in places[row]:
                 entity = chains.mention(referent, span, sentence)
                 (start, end), head = span, window.words[heads[row]]

@@ -8,6 +8,7 @@ from zlib import crc32
 from tokenizers import Tokenizer
 
 from infostatus.errors import ModelError
+from infostatus.inference.persons import PERSONS
 from infostatus.text.clean import spelling
 
 SHAPES = 8
@@ -33,6 +34,8 @@ class Entry(NamedTuple):
     """A hash shared by *murder*, *murders* and *murdered*; never 0."""
     is_content: bool
     is_capital: bool
+    person: str
+    """`i` for *my*, and so on; empty for other words."""
 
 
 class Lexicon:
@@ -68,7 +71,8 @@ class Lexicon:
         lower = form.lower()
         is_content = form[0].isalnum() and (lower not in _FUNCTION_WORDS or form == "US")
         hashes = code(lower), stem(lower)
-        return Entry(lower, tuple(pieces), _shape(form), *hashes, is_content, form[0].isupper())
+        is_capital, person = form[0].isupper(), "" if form == "US" else PERSONS.get(lower, "")
+        return Entry(lower, tuple(pieces), _shape(form), *hashes, is_content, is_capital, person)
 
 
 def stem(lower: str) -> int:

@@ -8,7 +8,8 @@ import numpy as np
 from infostatus.document import Link
 from infostatus.inference.arrays import Floats
 from infostatus.inference.chains import Chains, Referent
-from infostatus.inference.scores import Scores
+from infostatus.inference.persons import agrees
+from infostatus.inference.scores import Candidates, Scores
 from infostatus.schemes import SUBTYPES, Scheme
 
 _WEIGHED = 8  # How many of a mention's best candidates are weighed by entity.
@@ -28,14 +29,23 @@ class Evidence(NamedTuple):
     subtypes: Floats
     roles: Sequence[int]
     """The speaker that each *I* or *you* stands for, or 0."""
-    is_i: Sequence[int]
+    persons: Sequence[str]
+    """Of each mention that is a personal pronoun."""
+    utterances: Sequence[int]
 
     @classmethod
-    def of(cls, scores: Scores, scheme: int) -> "Evidence":
+    def of(cls, found: Candidates, scores: Scores, scheme: int) -> "Evidence":
         coreferents, anchors = _chances(scores.links[scheme])
-        pool = scores.pool
-        roles, is_i = pool.roles.tolist(), pool.is_i.tolist()
-        return cls(pool.numbers.tolist(), coreferents, anchors, scores.subtypes, roles, is_i)
+        window, pool = found.window, scores.pool
+        return cls(
+            pool.numbers.tolist(),
+            coreferents,
+            anchors,
+            scores.subtypes,
+            pool.roles.tolist(),
+            [window.entries[a].person if a == b else "" for a, b in found.spans.tolist()],
+            window.utterances[found.heads].tolist(),
+        )
 
     def best(self, chances: Floats) -> Iterator[tuple[int, float]]:
         """The likeliest candidates of one mention, best first."""
@@ -55,7 +65,7 @@ def link(
     ranking: Sequence[str], evidence: Evidence, row: int, scheme: Scheme, chains: Chains
 ) -> tuple[str, Referent | None, tuple[Link, ...]]:
     """The best label that has the links it needs, what it refers back to, and those links."""
-    if evidence.is_i[row] and (speaker := chains.speakers.get(evidence.roles[row])):
+    if evidence.persons[row] == "i" and (speaker := chains.speakers.get(evidence.roles[row])):
         return scheme.given[0], speaker, speaker.links("coreference")
     label = ranking[0]
     if label in scheme.given:
@@ -75,12 +85,13 @@ def _coreferent(
     evidence: Evidence, row: int, scheme: Scheme, chains: Chains
 ) -> tuple[float, Referent | None]:
     """The likeliest referent. An *I* or a *you* is never somebody else who has said *I*."""
-    role = evidence.roles[row]
+    role, person = evidence.roles[row], evidence.persons[row]
     return chains.likeliest(
         evidence.best(evidence.coreferents[row]),
         lambda referent: (
             (referent.is_entity or not scheme.is_chained)
             and (not role or referent.speaker in (0, role))
+            and (not person or agrees(person, evidence.utterances[row], referent.persons))
         ),
     )
 

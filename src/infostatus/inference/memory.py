@@ -16,14 +16,12 @@ _RECENT = 80
 _HASHES = 2**31 - 1
 _CONTENT_WORDS = 4
 _NO_CONTENT = [0] * _CONTENT_WORDS
-_I = frozenset(("i", "me", "my", "mine", "myself"))
-_YOU = frozenset(("you", "your", "yours", "yourself"))
 
 # The columns of a mention's facts. The head, the initials and the content words come last.
 (
-    _FIRST, _LAST, _HEAD, _SENTENCE, _SPEAKER, _ROLE, _IS_I, _STRING, _HEAD_WORD, _HEAD_STEM,
+    _FIRST, _LAST, _HEAD, _SENTENCE, _SPEAKER, _ROLE, _STRING, _HEAD_WORD, _HEAD_STEM,
     _INITIALS, _CONTENT,
-) = range(12)  # fmt: skip
+) = range(11)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -38,8 +36,6 @@ class Pool:
     """[PAIR_FEATURES, mentions, pool]. The first is 1 where the candidate comes earlier."""
     roles: Ints
     """[mentions]: who an *I* or *you* stands for, where speakers are known; else 0."""
-    is_i: Ints
-    """[mentions]: 1 for *I*, *me* and *my*."""
 
 
 class Memory:
@@ -70,7 +66,6 @@ class Memory:
             self._vectors.extended(vectors)[numbers],
             _compare(facts, numbers, len(earlier)),
             facts[_ROLE, len(earlier) :],
-            facts[_IS_I, len(earlier) :],
         )
 
 
@@ -105,15 +100,16 @@ def _describe(
         start, stop = before[first], before[last + 1]
         words = codes[start:stop] or tuple([e.code for e in entries[first : last + 1]])
         string = hash(words) % _HASHES + 1  # Integers hash alike in every process.
-        is_i = first == last and entry.lower in _I
-        role = speaker if is_i else hearer if first == last and entry.lower in _YOU else 0
+        person = entry.person if first == last else ""
+        is_i = person == "i"
+        role = speaker if is_i else hearer if person == "you" else 0
         own, initials = {string, entry.stem, role * is_i}, 0
         if capitals := [e for e in content[start:stop] if e.is_capital]:
             if len(capitals) > 1:
                 initials = stem("".join([e.lower[0] for e in capitals]))
             own.update([e.stem for e in capitals[:_CONTENT_WORDS]], [initials])
         facts += (
-            offset + first, offset + last, offset + head, sentences[head], speaker, role, is_i,
+            offset + first, offset + last, offset + head, sentences[head], speaker, role,
             string, entry.code, entry.stem, initials,
         )  # fmt: skip
         facts += (stems[start:stop] + _NO_CONTENT)[:_CONTENT_WORDS]
@@ -127,7 +123,7 @@ def _compare(facts: Ints, numbers: Ints, own: int) -> Floats:
     # What is not known of a mention equals nothing in a candidate.
     known = np.where(mine == 0, -1, mine)
     same = known[_SPEAKER:_INITIALS] == theirs[_SPEAKER:_INITIALS]
-    speaker, role, _, string, head_word, head_stem = same
+    speaker, role, string, head_word, head_stem = same
     shared = (known[_CONTENT:, None] == theirs[None, _CONTENT:]).any(1).sum(0, dtype=np.uint8)
     sizes = np.maximum((facts[_CONTENT:] != 0).sum(0, dtype=np.float32), 1)
     places, sentences = numbers - numbers[own], facts[_SENTENCE] - facts[_SENTENCE, own]

@@ -13,12 +13,14 @@ from infostatus.inference.arrays import Ints
 from infostatus.inference.lexicon import SHAPES, Entry, Lexicon, code
 from infostatus.text.clean import LONGEST_WORD
 from infostatus.text.segment import Segment, Segmenter
+from infostatus.text.sentences import gap_kind
 
 # Each piece's three features, as offsets into one table: shape, repetition, what it opens.
 _REPETITION, _OPENING = SHAPES, SHAPES + 3
 _NO_FEATURE = SHAPES + 6
 PIECE_FEATURES = _NO_FEATURE + 1
 _RECENT_WORDS = 60
+_QUOTES = frozenset(('"', "'"))
 _JOINTS = {".": 3, "!": 3, "?": 3, ";": 3, ":": 2, "--": 2, ",": 1}
 
 Voices = tuple[int, int]
@@ -33,6 +35,8 @@ class Window:
     voices: Sequence[Voices]
     sentences: Ints
     """[words]"""
+    utterances: Ints
+    """[words]: a new one starts with each paragraph, turn and quotation mark."""
     pieces: Ints
     """[pieces]"""
     features: Ints
@@ -56,6 +60,7 @@ class _Part(NamedTuple):
     voices: Voices
     opening: int
     """1 if it opens a sentence, and 2 if it opens a turn."""
+    opens_utterance: bool
 
 
 class Packer:
@@ -64,7 +69,7 @@ class Packer:
     def __init__(self, lexicon: Lexicon, size: int) -> None:
         self._lexicon, self._budget = lexicon, size - 2
         self._last_seen: dict[int, int] = {}
-        self._words = self._sentences = 0
+        self._words = self._sentences = self._utterances = 0
 
     def windows(self, segmenter: Segmenter, lead: float = 1.0) -> Iterator[Window]:
         """`lead` is the share of the first window to fill; training varies it."""
@@ -81,16 +86,19 @@ class Packer:
             yield self._window(held)
 
     def _parts(self, segmenter: Segmenter) -> Iterator[_Part]:
-        text, entry_of = segmenter.text, self._lexicon.entry
+        text, entry_of, done = segmenter.text, self._lexicon.entry, None
         for words, voices, opens_turn in _with_voices(segmenter):
             found = [entry_of(text[start:end][:LONGEST_WORD]) for start, end in words]
             words, entries = list(compress(words, found)), list(filter(None, found))
             lengths = [len(entry.pieces) for entry in entries]
             for cut in _cuts(entries, lengths, self._budget):
                 opening = 0 if cut.start else 1 + opens_turn
+                is_apart = done is None or gap_kind(text[done : words[cut.start][0]]) == "\n\n"
+                done = words[cut.stop - 1][1]
                 yield _Part(
-                    words[cut], entries[cut], lengths[cut], self._sentences, voices, opening
-                )
+                    words[cut], entries[cut], lengths[cut], self._sentences, voices, opening,
+                    is_apart or opening == 2,
+                )  # fmt: skip
             self._sentences += bool(words)
 
     def _window(self, parts: list[_Part]) -> Window:
@@ -98,8 +106,10 @@ class Packer:
         entries: list[Entry] = []
         voices: list[Voices] = []
         lengths, sentences, openings = [1], list[int](), [_NO_FEATURE]
+        breaks = [e.lower in _QUOTES for part in parts for e in part.entries]
         for part in parts:
             count = len(part.words)
+            breaks[len(words)] |= part.opens_utterance
             words += part.words
             entries += part.entries
             lengths += part.lengths
@@ -112,11 +122,14 @@ class Packer:
         counts = _ints([*lengths, 1])
         ends = counts.cumsum()
         features = _ints([*shapes, *repetitions, *openings, _NO_FEATURE]).reshape(3, -1)
+        utterances = self._utterances + np.frombuffer(bytes(breaks), bool).cumsum()
+        self._utterances = utterances[-1]
         return Window(
             words,
             entries,
             voices,
             _ints(sentences),
+            utterances,
             _ints([*pieces, self._lexicon.closing]),
             features.T.repeat(counts, axis=0),
             np.array([ends[:-2], ends[1:-1] - 1]).T.copy(),
@@ -162,4 +175,4 @@ def _cuts(entries: list[Entry], lengths: list[int], budget: int) -> Iterator[sli
         yield slice(start, end)
         start = end
     if start < len(entries):
-        yield slice(start, None)
+        yield slice(start, len(entries))

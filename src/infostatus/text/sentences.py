@@ -29,7 +29,7 @@ def _paragraphs(text: str, words: Iterable[Span]) -> Iterator[tuple[list[Span], 
     gaps, done = ["\n"], 0
     for word in words:
         if paragraph:
-            if (gap := _gap(text[done : word[0]])) == "\n\n":
+            if (gap := gap_kind(text[done : word[0]])) == "\n\n":
                 yield paragraph, gaps
                 paragraph, gaps = [], ["\n"]
             else:
@@ -41,7 +41,7 @@ def _paragraphs(text: str, words: Iterable[Span]) -> Iterator[tuple[list[Span], 
 
 
 @lru_cache(maxsize=256)
-def _gap(between: str) -> str:
+def gap_kind(between: str) -> str:
     """What lies between two words, as nothing, a space, a line break or a blank line."""
     between = clean(between).text
     return "\n" * min(between.count("\n"), 2) or " " * bool(between)
