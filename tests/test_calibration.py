@@ -1,0 +1,42 @@
+"""Calibration gives a frequent label its true share. The passages stand in for a dev set."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import infostatus
+from infostatus.inference.lexicon import Lexicon
+from infostatus.inference.runtime import Runtime
+from infostatus.schemes import SCHEMES
+from infostatus.storage.config import TOKENIZER
+from infostatus.storage.locate import find
+from infostatus.training.calibrate import calibrate
+from infostatus.training.dev import DevSet, decode
+from infostatus.training.examples import Syntax, gather
+
+PASSAGES = Path(__file__).parents[1] / "corpus" / "passages" / "dev"
+A_TREE = {(0, 1): Syntax("NN", "root", (0, 1))}
+
+
+def share(mentions):
+    statuses = [mention.status for mention in mentions]
+    return statuses.count("bridging") / len(statuses)
+
+
+def without_bridging(example):
+    mentions = {span: replace(m, status="new") for span, m in example.mentions["isnotes"].items()}
+    return replace(example, mentions={"isnotes": mentions}, syntax=A_TREE)
+
+
+@pytest.mark.parametrize(("syntax", "factor"), [({}, 1), (A_TREE, 3 / 4)], ids=["plain", "trees"])
+def test_a_treebanks_training_texts_count_towards_the_share_of_bridging(syntax, factor):
+    gold = gather(d for path in sorted(PASSAGES.iterdir()) for d in infostatus.read(path))
+    examples = [replace(example, syntax=syntax) for example in gold]
+    dev = DevSet(examples, Lexicon.read(find("fast") / TOKENIZER), 192)
+    raw = dev.score(Runtime(find("fast")))
+    training = [without_bridging(example) for example in gold[::3]]
+    calibration = calibrate(SCHEMES["isnotes"], raw, raw, training)
+    pairs = decode(raw, "isnotes", calibration)
+    true, found = (share(m for pair in pairs for m in pair[side].mentions) for side in (0, 1))
+    assert found == pytest.approx(factor * true, rel=0.08)
