@@ -21,7 +21,7 @@ A_TREE = {(0, 1): Syntax("NN", "root", (0, 1))}
 
 def share(mentions):
     statuses = [mention.status for mention in mentions]
-    return statuses.count("bridging") / len(statuses)
+    return statuses.count("mediated/bridging") / len(statuses)
 
 
 def without_bridging(example):
@@ -29,14 +29,19 @@ def without_bridging(example):
     return replace(example, mentions={"isnotes": mentions}, syntax=A_TREE)
 
 
+@pytest.fixture(scope="module")
+def scoring():
+    folder = find("fast")
+    dev = DevSet(gather(infostatus.read(PASSAGES)), Lexicon.read(folder / TOKENIZER), 192)
+    return dev.score(Runtime(folder))
+
+
 @pytest.mark.parametrize(("syntax", "factor"), [({}, 1), (A_TREE, 3 / 4)], ids=["plain", "trees"])
-def test_a_treebanks_training_texts_count_towards_the_share_of_bridging(syntax, factor):
-    gold = gather(d for path in sorted(PASSAGES.iterdir()) for d in infostatus.read(path))
-    examples = [replace(example, syntax=syntax) for example in gold]
-    dev = DevSet(examples, Lexicon.read(find("fast") / TOKENIZER), 192)
-    raw = dev.score(Runtime(find("fast")))
-    training = [without_bridging(example) for example in gold[::3]]
+def test_a_treebanks_training_texts_count_towards_the_share_of_bridging(scoring, syntax, factor):
+    raw = [(replace(example, syntax=syntax), *scores) for example, *scores in scoring]
+    training = [without_bridging(example) for example, _, _ in scoring[::3]]
     calibration = calibrate(SCHEMES["isnotes"], raw, raw, training)
     pairs = decode(raw, "isnotes", calibration)
     true, found = (share(m for pair in pairs for m in pair[side].mentions) for side in (0, 1))
+    assert true > 0.1
     assert found == pytest.approx(factor * true, rel=0.08)
