@@ -57,11 +57,12 @@ def encoder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def hub(encoder):
-    """The tiny encoder, as if the hub served it as `tiny/encoder`."""
+    """The tiny encoder, as if the hub served it as `tiny/encoder`, and as if it were large."""
     load = pretrained.load_encoder
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pretrained, "load_encoder", lambda *_: load(str(encoder)))
         patch.setattr(adapter, "download", lambda *_, **__: encoder / adapter.BASE_FILE)
+        patch.setattr(pretrained, "is_small", lambda _: False)
         yield "tiny/encoder"
 
 
@@ -97,6 +98,11 @@ def test_a_model_folder_has_a_card_and_nothing_pickled_or_private(trained, encod
     for file in trained.iterdir():
         assert str(encoder).encode() not in file.read_bytes()
         assert b"site-packages" not in file.read_bytes()
+
+
+def test_a_large_encoders_inputs_are_smoothed(trained):
+    factors = load_file(trained / adapter.ADAPTER)
+    assert factors["encoder.transformer.encoder.layer.0.output.dense.smoothing"].std() > 0
 
 
 def test_a_model_refuses_a_scheme_that_it_never_saw(trained):

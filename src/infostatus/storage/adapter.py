@@ -70,14 +70,17 @@ def merge(
         if name in arrays or name.endswith(weights.SCALE):
             continue
         module, _, kind = name.rpartition(".")
-        is_quantised = kind in weights.QUANTISERS
-        original = f"{module}.weight" if is_quantised else name
+        original = f"{module}.weight" if kind in weights.QUANTISED else name
         array = base[original.removeprefix(TRANSFORMER)].astype(np.float32)
         if original.endswith(".weight") and f"{module}.up" in adapter:
             # In float64, so that rounding to int8 comes out the same on every machine.
             up, down = (adapter[f"{module}.{part}"].astype(np.float64) for part in ("up", "down"))
             array = (array + up @ down).astype(np.float32)
-        arrays |= weights.QUANTISERS[kind](module, array) if is_quantised else {name: array}
+        if kind == "matrix":
+            factors = adapter.get(f"{module}.{weights.SMOOTHING}")
+            arrays |= weights.quantise_linear(module, array, factors)
+        else:
+            arrays |= weights.quantise_table(module, array) if kind == "table" else {name: array}
     return arrays
 
 

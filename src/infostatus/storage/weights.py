@@ -12,17 +12,20 @@ Arrays = dict[str, NDArray[Any]]
 
 WEIGHTS = "weights.bin"
 INDEX = "weights.json"
+QUANTISED = ("matrix", "table")
 SCALE = "_scale"
 """Ends the name of the scales of an int8 matrix."""
+SMOOTHING = "smoothing"
+"""The name of the factors, if any, by which a linear layer multiplies its inputs."""
 
 # Without VNNI, x86 adds pairs of products in 16 bits, which 8-bit weights would overflow.
 _LINEAR_LIMIT = 63
 _ALIGNMENT = 64
 
 
-def quantise_linear(name: str, weight: NDArray[Any]) -> Arrays:
+def quantise_linear(name: str, weight: NDArray[Any], factors: NDArray[Any] | None = None) -> Arrays:
     """[outputs, inputs] floats as [inputs, outputs] int8, with a scale for each output."""
-    values, scales = _quantise(weight, _LINEAR_LIMIT)
+    values, scales = _quantise(weight if factors is None else weight / factors, _LINEAR_LIMIT)
     return {f"{name}.matrix": np.ascontiguousarray(values.T), f"{name}.matrix{SCALE}": scales}
 
 
@@ -32,18 +35,16 @@ def quantise_table(name: str, weight: NDArray[Any]) -> Arrays:
     return {f"{name}.table": values, f"{name}.table{SCALE}": scales}
 
 
-QUANTISERS = {"matrix": quantise_linear, "table": quantise_table}
-
-
 def dequantise(arrays: Mapping[str, NDArray[Any]]) -> Arrays:
     """Float weights under their PyTorch names."""
     floats = {}
     for name, array in arrays.items():
         module, _, kind = name.rpartition(".")
-        if kind in QUANTISERS:
+        if kind in QUANTISED:
             rows = array.T if kind == "matrix" else array
-            floats[f"{module}.weight"] = rows * arrays[name + SCALE][:, None]
-        elif not name.endswith(SCALE):
+            factors = arrays.get(f"{module}.{SMOOTHING}", 1)
+            floats[f"{module}.weight"] = rows * arrays[name + SCALE][:, None] * factors
+        elif not name.endswith((SCALE, SMOOTHING)):
             floats[name] = np.array(array)
     return floats
 

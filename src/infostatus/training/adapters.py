@@ -62,7 +62,11 @@ def split_off(folder: Path, encoder: str, matrices: weights.Arrays) -> dict[str,
 
     Returns the base's description, or None if the hub cannot supply it and the model stays whole.
     """
-    own = {k: v for k, v in weights.read(folder).items() if not k.startswith(adapter.TRANSFORMER)}
+    own = {
+        name: array
+        for name, array in weights.read(folder).items()
+        if not name.startswith(adapter.TRANSFORMER) or name.endswith(weights.SMOOTHING)
+    }
     index = weights.read_index(folder)
     if Path(encoder).exists():
         return None

@@ -11,8 +11,14 @@ from infostatus.storage.locate import find, is_model, with_weights
 from infostatus.training.network import JointModel
 
 _ATTENTION = "eager"  # In bfloat16 on a CPU, it trains faster than the fused kind.
+_SMALL_WIDTH = 384
 # Beside a small encoder, heads of the full size would take a ninth of the time.
-_SMALL_ENCODER, _NARROW = 384, Widths(word=192, span=64, mention=192, pair=32, comparisons=8)
+_NARROW = Widths(word=192, span=64, mention=192, pair=32, comparisons=8)
+
+
+def is_small(transformer: PreTrainedModel) -> bool:
+    """Whether it is of the size that is chosen for speed."""
+    return bool(transformer.config.hidden_size <= _SMALL_WIDTH)
 
 
 def from_encoder(name: str) -> tuple[JointModel, Lexicon]:
@@ -22,8 +28,7 @@ def from_encoder(name: str) -> tuple[JointModel, Lexicon]:
         transformer = trained.encoder.transformer
     else:
         trained, (transformer, lexicon) = None, load_encoder(name)
-    is_small = transformer.config.hidden_size <= _SMALL_ENCODER
-    model = _joint_model(transformer, _NARROW if is_small else Widths())
+    model = _joint_model(transformer, _NARROW if is_small(transformer) else Widths())
     if trained:
         model.encoder = trained.encoder
     return model, lexicon

@@ -20,14 +20,19 @@ _SMALLEST_TABLE = 1_000_000
 class Int8Linear(nn.Module):
     matrix: Tensor
     matrix_scale: Tensor
+    smoothing: Tensor | None
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
-        _register(self, weights.quantise_linear("", linear.weight.detach().numpy()))
+        self.register_buffer(weights.SMOOTHING, getattr(linear, weights.SMOOTHING, None))
+        factors = None if self.smoothing is None else self.smoothing.numpy()
+        _register(self, weights.quantise_linear("", linear.weight.detach().numpy(), factors))
         self.bias = linear.bias
         self.as_float = False
 
     def forward(self, inputs: Tensor) -> Tensor:
+        if self.smoothing is not None:
+            inputs = inputs * self.smoothing
         if self.as_float:
             outputs = inputs @ (self.matrix.float() * self.matrix_scale)
             return outputs if self.bias is None else outputs + self.bias

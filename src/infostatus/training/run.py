@@ -29,12 +29,14 @@ from infostatus.training.export import export
 from infostatus.training.loop import Progress, fit
 from infostatus.training.network import JointModel
 from infostatus.training.options import Options
+from infostatus.training.smoothing import smoothing
 from infostatus.training.task import JointTask
 from infostatus.training.teacher import taught
 
 CHECKPOINT = "checkpoint.pt"
 _DEV_SHARE = 0.1
 _LEAST_WINDOW = 16
+_SMOOTHING_TEXTS = 16
 
 
 def train(
@@ -136,6 +138,10 @@ def _write(
 ) -> Config:
     """Export and calibrate. The config comes last, so a folder that has one is complete."""
     matrices = adapters.fold(model)
+    if not pretrained.is_small(model.encoder.transformer):  # It would be slowed, for little gain.
+        sample = random.Random(options.seed).sample(examples, min(len(examples), _SMOOTHING_TEXTS))
+        with smoothing(model.encoder):
+            DevSet(sample, lexicon, options.window).score(model)
     export(model, folder)
     (folder / TOKENIZER).write_text(lexicon.json, "utf-8")
     is_adapter = matrices and (
