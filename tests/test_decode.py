@@ -60,6 +60,16 @@ def test_candidates_of_one_entity_pool_their_chances():
     assert found[1] is ann
 
 
+def test_a_link_to_a_span_that_lost_goes_to_the_mention_with_its_head():
+    chains, ann, bo = Chains(), Referent((0, 3), 0, True), Referent((9, 11), 0, True)
+    chains.add_twin(1)
+    chains.add(ann)
+    chains.add(bo)
+    chains.add_twin(-1)
+    assert link(["giv:act"], *evidence([(0, 0.9), (2, 0.01)]), GUM, chains)[1] is ann
+    assert link(["giv:act"], *evidence([(3, 0.9), (1, 0.01)]), GUM, chains)[1] is bo
+
+
 def test_gum_has_no_given_mention_without_an_antecedent():
     assert link(["giv:act", "acc:com"], *evidence(), GUM, Chains()) == ("acc:com", None, ())
 

@@ -31,6 +31,7 @@ class Chains:
     def __init__(self) -> None:
         self.referents: list[Referent | None] = []
         self.speakers: dict[int, Referent] = {}
+        self._twins: dict[int, int] = {}
         self._entities = 0
 
     def close_context(self) -> None:
@@ -45,6 +46,11 @@ class Chains:
         if referent and speaker:
             referent.speaker, self.speakers[speaker] = speaker, referent
 
+    def add_twin(self, distance: int) -> None:
+        """The next candidate is only another span for the mention this many candidates later."""
+        self._twins[len(self.referents)] = len(self.referents) + distance
+        self.referents.append(None)
+
     def mention(self, referent: Referent, span: Span, sentence: int) -> int:
         """Record a mention, and return its entity's number."""
         referent.latest, referent.sentence = span, sentence
@@ -58,7 +64,8 @@ class Chains:
         """The fitting referent whose candidates' chances add up to most, or first to over half."""
         totals: dict[int, float] = {}
         most, best = 0.0, None
-        for number, chance in candidates:
+        for candidate, chance in candidates:
+            number = self._twins.get(candidate, candidate)
             referent = self.referents[number] if number < len(self.referents) else None
             if referent and fits(referent):
                 total = totals[id(referent)] = totals.get(id(referent), 0.0) + chance

@@ -50,13 +50,16 @@ class Decoder:
         choices = choose_labels(spans, rows, probabilities, scores.nested, scheme, biases, opening)
         heads, forms = found.heads.tolist(), [FORMS[form] for form in found.forms.tolist()]
         evidence = Evidence.of(found, scores, self._index)
-        taken_heads, mentions = {heads[row] for row in rows}, []
+        row_with_head, mentions = {heads[row]: row for row in rows}, []
         for row, sentence in enumerate(window.sentences[found.heads].tolist()):
             if row not in choices:
-                # A clause or a bare modifier can be referred to, though it is no mention here.
-                is_phrase = forms[row] == "other" or spans[row][0] == spans[row][1]
-                can_be_meant = is_phrase and heads[row] not in taken_heads
-                chains.add(Referent(offsets[row], sentence, False) if can_be_meant else None)
+                if heads[row] in row_with_head:
+                    chains.add_twin(row_with_head[heads[row]] - row)
+                elif forms[row] == "other" or spans[row][0] == spans[row][1]:
+                    # A clause or a bare modifier can be referred to, though it is no mention here.
+                    chains.add(Referent(offsets[row], sentence, False))
+                else:
+                    chains.add(None)
                 continue
             ranking, odds, inner = choices[row]
             label, referent, links = link(ranking, evidence, row, scheme, chains)

@@ -12,7 +12,7 @@ from infostatus.inference.persons import agrees
 from infostatus.inference.scores import Candidates, Scores
 from infostatus.schemes import SUBTYPES, Scheme
 
-_WEIGHED = 8  # How many of a mention's best candidates are weighed by entity.
+_WEIGHED = 24  # How many of a mention's best candidates are weighed by entity.
 _STEEPEST, _NO_CHANCE = 40, 1e-15  # Logits are clipped, so impossible links are only unlikely.
 # The chance that a link needs: an old mention can be generic, and a comparison implied.
 _LEAST_COREFERENCE, _LEAST_COMPARISON = 0.3, 0.15
