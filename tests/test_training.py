@@ -183,6 +183,20 @@ def test_an_adapter_can_grow_in_rank_and_goes_on_from_what_it_knew(trained, tmp_
         first_epoch(tmp_path / "b", stories(2, 1), replace(options, adapter_rank=2))
 
 
+def test_a_blend_ends_between_the_old_weights_and_the_new(trained, tmp_path, monkeypatch):
+    def biases(blend):
+        options = replace(Options.fine_tuning(str(trained)), epochs=1, head_rate=0.1, blend=blend)
+        model = train(stories(4, 1), stories(2, 2), tmp_path / str(blend), options)
+        return model.status.label.bias.detach()
+
+    monkeypatch.setattr("infostatus.training.run._write", lambda model, *_: model)
+    old, new = pretrained.from_model(str(trained))[0].status.label.bias, biases(0)
+    assert (new - old).abs().max() > 0.01
+    assert torch.allclose(biases(0.25), 0.25 * old + 0.75 * new, atol=1e-6)
+    with pytest.raises(InputError, match="a blend needs a model to fine-tune"):
+        train(stories(4, 1), None, tmp_path / "new", Options(blend=0.5))
+
+
 def test_a_student_learns_from_a_teacher_on_unannotated_texts(trained, encoder, tmp_path):
     options = Options(encoder=str(encoder), window=32, batch_size=1, head_rate=3e-3)
     texts = [*stories(1, 3), *(Document(story.text) for story in stories(200, 1))]

@@ -26,6 +26,8 @@ class Options:
     head_rate: float = 1e-3
     adapter_rank: int = 0
     """Above 0, train a LoRA adapter of this rank and leave the encoder's own weights alone."""
+    blend: float = 0.0
+    """The share of `init`'s own weights in the final ones (Wortsman et al. 2022)."""
     seed: int = 0
 
     @classmethod

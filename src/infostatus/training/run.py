@@ -50,6 +50,8 @@ def train(
 ) -> Config:
     """Train, or go on from the checkpoint in `output`. With no dev, a tenth is held out."""
     hardware = device_named(device)
+    if options.blend and not (options.init and 0 < options.blend <= 1):
+        raise InputError("a blend needs a model to fine-tune, and a share from 0 to 1")
     _check_folder(output)
     documents = list(documents)
     examples, dev = _split(gather(documents), dev_documents, options.seed)
@@ -59,6 +61,9 @@ def train(
     torch.manual_seed(options.seed)
     model, lexicon = _starting_model(options, hardware)
     task = JointTask(model, lexicon, examples, dev, options)
+    starts = {
+        p: p.detach().clone() for p in model.parameters() if options.blend and p.requires_grad
+    }
     scores = fit(
         task,
         epochs=options.epochs,
@@ -67,6 +72,10 @@ def train(
         identity=asdict(options) | {"data": _digest(examples), "dev": _digest(dev)},
         report=report,
     )
+    if options.blend:
+        for parameter, start in starts.items():
+            parameter.data.lerp_(start, options.blend)
+        scores = {**scores, **task.dev_scores()}
     config = _write(model, lexicon, examples, dev, output, options, scores)
     (output / CHECKPOINT).unlink()
     return config
