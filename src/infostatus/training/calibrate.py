@@ -17,7 +17,7 @@ _THRESHOLDS = (0.45, 0.35, 0.4, 0.5, 0.55, 0.6)
 _FEWEST_MENTIONS = 500  # With fewer, a fit would follow the noise.
 _FEWEST_OF_A_LABEL = 80
 _SHARE_TOLERANCE = 0.03
-_ROUNDS = 8
+_ROUNDS = 24  # A model that is very sure of its labels needs many.
 
 
 def calibrate(
