@@ -79,8 +79,10 @@ def merge(
         if kind == "matrix":
             factors = adapter.get(f"{module}.{weights.SMOOTHING}")
             arrays |= weights.quantise_linear(module, array, factors)
+        elif kind == "table":
+            arrays |= weights.quantise_table(module, array)
         else:
-            arrays |= weights.quantise_table(module, array) if kind == "table" else {name: array}
+            arrays[name] = array
     return arrays
 
 
